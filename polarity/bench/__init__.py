@@ -1,0 +1,1 @@
+"""The benchmark: protocols, runner, statistics and reports."""

@@ -1,0 +1,1 @@
+"""Datasets: users' files and the catalogue of named corpora."""

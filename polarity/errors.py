@@ -1,0 +1,20 @@
+"""The errors that a user can act on. The command line prints them as one line."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class PolarityError(ValueError):
+    """Bad usage or bad input."""
+
+
+class NotApplicable(PolarityError):
+    """A method cannot serve this data. The benchmark shows a skipped row with the reason."""
+
+
+def unknown(kind: str, name: object, known: Iterable[object]) -> PolarityError:
+    """The error for a name that does not exist, with the nearest one that does."""
+    names = sorted(map(str, known))
+    nearest = get_close_matches(str(name).lower(), names, n=1, cutoff=0.4)
+    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    return PolarityError(f"unknown {kind} {name!r}.{hint} Known: {', '.join(names) or 'none'}")

@@ -1,0 +1,64 @@
+"""Where the package's files are, and how it writes new ones."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from polarity.errors import PolarityError
+
+
+def lexicons_folder() -> Path:
+    """The language data: inside the package when installed, beside it in a checkout."""
+    package = Path(__file__).parent
+    inside = package / "lexicons"
+    return inside if inside.is_dir() else package.parent / "lexicons"
+
+
+def cache_folder() -> Path:
+    """Where downloads, word vectors and finished rows are kept."""
+    return Path(os.environ.get("POLARITY_CACHE") or user_cache_path("polarity", appauthor=False))
+
+
+def package_file(package: str, *parts: str) -> Path:
+    """A data file of an installed package, found without running that package's code."""
+    spec = find_spec(package)
+    if spec is None or not spec.submodule_search_locations:
+        raise PolarityError(f"the package {package!r} is missing; reinstall polarity-baselines")
+    return Path(next(iter(spec.submodule_search_locations)), *parts)
+
+
+@contextmanager
+def atomic_path(target: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a scratch path that replaces `target` only if the block ends well."""
+    target = Path(target)
+    if target.is_dir():
+        raise PolarityError(f"cannot write {target}: it is a folder")
+    if target.exists() and not target.is_file():
+        # A device or a pipe, such as /dev/stdout, must be written to and never replaced.
+        yield target
+        return
+    if not target.parent.is_dir():
+        raise PolarityError(f"cannot write {target}: the folder {target.parent} does not exist")
+    target = target.resolve()
+    # The name keeps its suffix, from which writers choose a format.
+    scratch = target.with_name(f".partial-{secrets.token_hex(4)}-{target.name}")
+    try:
+        yield scratch
+        with scratch.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            scratch.chmod(target.stat().st_mode)
+        scratch.replace(target)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(target: str | os.PathLike[str], text: str) -> None:
+    """Write a UTF-8 file whole or not at all."""
+    with atomic_path(target) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")

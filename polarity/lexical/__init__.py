@@ -1,0 +1,1 @@
+"""Lexicons: reading, matching, expanding and inducing them."""

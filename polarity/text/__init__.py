@@ -1,0 +1,1 @@
+"""Tokens, the integer-coded corpus, negation, n-grams, tags and languages."""
