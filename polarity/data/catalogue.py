@@ -1,0 +1,220 @@
+"""The named corpora: their files, protocols and credits."""
+
+import csv
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from xml.etree.ElementTree import ParseError
+
+import numpy as np
+
+from polarity.data import absa, corpora
+from polarity.data.archives import DAMAGE
+from polarity.data.corpora import Row
+from polarity.data.dataset import Dataset
+from polarity.data.download import fetch
+from polarity.data.packaged import rotten_tomatoes
+from polarity.data.stars import map_stars
+from polarity.errors import PolarityError
+
+
+@dataclass(frozen=True)
+class Entry:
+    summary: str
+    citation: str
+    parse: Callable[..., Iterable[Row]]
+    files: tuple[str, ...]
+    #: Of the parsed rows, so that it holds however an archive is packed.
+    digest: str
+    language: str = "en"
+    default_folds: int | None = None
+    #: The top of the star scale where labels are ratings, and how they are read by default.
+    top: int | None = None
+    stars: str = "keep"
+    note: str = ""
+
+
+def _packaged_rows() -> Iterator[Row]:
+    data = rotten_tomatoes()
+    yield from map(Row, data.texts, data.labels.tolist())
+
+
+def _sst(kind: str) -> tuple[str, ...]:
+    return tuple(f"sst/stsa.{kind}.{part}" for part in ("train", "dev", "test"))
+
+
+_SEMEVAL = ("2013train", "2013dev", "2013test", "2014test", "2015test")
+
+CATALOGUE = {
+    "rt": Entry(
+        "8,530 film review sentences",
+        "Pang and Lee 2005",
+        _packaged_rows,
+        (),
+        "93937df4b0b35e684828fab58bdef3ce",
+    ),
+    "pang-lee": Entry(
+        "2,000 film reviews in ten official folds",
+        "Pang and Lee 2004",
+        corpora.pang_lee,
+        ("nltk_data/corpora/movie_reviews.zip",),
+        "840bd11d8e2963f1129adfbc5de3eb74",
+        default_folds=10,
+    ),
+    "mr": Entry(
+        "10,662 film review sentences",
+        "Pang and Lee 2005",
+        corpora.sentence_polarity,
+        ("nltk_data/corpora/sentence_polarity.zip",),
+        "bfa43b4cfd68eb3c356c505a75d1338e",
+        default_folds=10,
+    ),
+    "subjectivity": Entry(
+        "10,000 subjective or objective sentences",
+        "Pang and Lee 2004",
+        corpora.subjectivity,
+        ("nltk_data/corpora/subjectivity.zip",),
+        "e691a7ac7fd8901e4080d0df6ceb6870",
+        default_folds=10,
+    ),
+    "imdb": Entry(
+        "50,000 film reviews with stars",
+        "Maas et al. 2011",
+        corpora.imdb,
+        ("imdb/aclImdb_v1.tar.gz",),
+        "d696b933ba998579b1e173896db1e6a6",
+        top=10,
+        stars="2",
+    ),
+    "sst2": Entry(
+        "9,613 film review sentences, two classes",
+        "Socher et al. 2013",
+        corpora.sst,
+        _sst("binary"),
+        "f235e73af31e973e72788e38f00bcc09",
+    ),
+    "sst5": Entry(
+        "11,855 film review sentences, five classes",
+        "Socher et al. 2013",
+        corpora.sst,
+        _sst("fine"),
+        "2f870cfd855ee280ee50c8625586e5b0",
+        top=5,
+    ),
+    "scale": Entry(
+        "5,006 film reviews, four grades",
+        "Pang and Lee 2005",
+        corpora.scale,
+        ("scale/scale_data.tar.gz",),
+        "fe0f0b3319b1a9234e9dc6fc7fedda54",
+    ),
+    "semeval": Entry(
+        "19,128 tweets, editions 2013 to 2015",
+        "Nakov et al. 2013; Rosenthal et al. 2014, 2015",
+        corpora.semeval,
+        tuple(f"semeval/twitter-{name}-A.tsv" for name in _SEMEVAL),
+        "d9b6e8e7e9602286d98f4a3ba498cba9",
+        note="dates are 1 January of each SemEval edition, not the days the tweets were written",
+    ),
+    "sentirueval-banks": Entry(
+        "12,671 dated tweets about banks",
+        "Loukachevitch and Rubtsova 2016",
+        corpora.sentirueval,
+        ("sentirueval/bank_train.csv", "sentirueval/bank_etalon.csv"),
+        "fd4214293378954d9958e98596c8f165",
+        language="ru",
+    ),
+    "sentirueval-telecom": Entry(
+        "10,710 dated tweets about phone companies",
+        "Loukachevitch and Rubtsova 2016",
+        corpora.sentirueval,
+        ("sentirueval/ttk_train.csv", "sentirueval/ttk_etalon.csv"),
+        "9df00e6af7f598a180bb1afade289443",
+        language="ru",
+    ),
+    "skytrax": Entry(
+        "2,264 dated airport lounge reviews",
+        "Skytrax reviewers",
+        corpora.skytrax,
+        ("skytrax/lounge.csv",),
+        "16281de8647ad2c8f84b8de461359fcb",
+    ),
+    "muchocine": Entry(
+        "3,878 film reviews with stars",
+        "Cruz et al. 2008",
+        corpora.muchocine,
+        ("muchocine/muchocine.zip",),
+        "9fc2d154e99e800a323cd725764ecce9",
+        language="es",
+        default_folds=10,
+        top=5,
+        stars="2",
+    ),
+    "coah": Entry(
+        "1,816 hotel reviews with stars",
+        "Molina-González et al. 2014",
+        corpora.coah,
+        ("coah/corpus_coah.xml",),
+        "b6b6c9e878cd15a98ea5a24244306086",
+        language="es",
+        default_folds=10,
+        top=5,
+        stars="2",
+    ),
+    "absa-restaurants": Entry(
+        "3,841 restaurant sentences with aspects",
+        "Pontiki et al. 2014",
+        corpora.absa,
+        tuple(absa.FILES.values()),
+        "9c9a2d235f685c34de126a0f00040f60",
+    ),
+}
+
+
+def load_corpus(name: str, stars: str | None = None) -> Dataset:
+    entry = CATALOGUE[name]
+    rows = _checked_rows(name)
+    kept = [row for row in rows if row.label is not None]
+    texts, labels, parts, dates, folds = zip(*kept, strict=True)
+    notes = [f"read {len(rows):,} rows of {name} ({entry.citation})", entry.note]
+    if len(kept) < len(rows):
+        notes.append(f"left out {len(rows) - len(kept):,} rows whose labels disagree")
+    data = Dataset(
+        name,
+        list(texts),
+        np.array(labels),
+        dates=_if_given(dates),
+        language=entry.language,
+        folds=_if_given(folds),
+        default_folds=entry.default_folds,
+        parts=_if_given(parts),
+        citation=entry.citation,
+        notes=tuple(filter(None, notes)),
+    )
+    return map_stars(data, stars or entry.stars, entry.top)
+
+
+def _if_given(values: tuple[object, ...]) -> np.ndarray | None:
+    return None if values[0] is None else np.array(values)
+
+
+def _checked_rows(name: str) -> list[Row]:
+    entry = CATALOGUE[name]
+    paths = [fetch(file) for file in entry.files]
+    try:
+        rows = list(entry.parse(*paths))
+    except (*DAMAGE, ParseError, ValueError, LookupError, TypeError, csv.Error):
+        if not paths:
+            raise
+        rows = []
+    if digest_of(rows) != entry.digest:
+        files = ", ".join(map(str, paths)) or "the movie-reviews package"
+        raise PolarityError(f"this copy of {name} is damaged or altered; delete or replace {files}")
+    return rows
+
+
+def digest_of(rows: Iterable[Row]) -> str:
+    digest = hashlib.sha256()
+    for text, *rest in rows:
+        digest.update(f"{rest} {len(text)} {text}".encode(errors="surrogatepass"))
+    return digest.hexdigest()[:32]

@@ -1,0 +1,100 @@
+"""Labelled texts, with what is known of their dates and official splits."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from polarity.data.labels import ordered, polarities, sign_name
+from polarity.errors import PolarityError
+
+_ROW_ARRAYS = {
+    "labels": None,
+    "dates": "datetime64[D]",
+    "other_dates": "datetime64[D]",
+    "folds": None,
+    "parts": None,
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    name: str
+    texts: list[str]
+    labels: np.ndarray
+    dates: np.ndarray | None = None
+    language: str | None = None
+    #: The official fold of each row.
+    folds: np.ndarray | None = None
+    #: The number of folds that the literature uses.
+    default_folds: int | None = None
+    #: "train", "dev" or "test" for each row, where there is an official split.
+    parts: np.ndarray | None = None
+    citation: str = ""
+    #: What was read, and what was left out and why.
+    notes: tuple[str, ...] = ()
+    #: The second reading of `dates`, when nothing settles which number is the day.
+    other_dates: np.ndarray | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "texts", list(self.texts))
+        for field, dtype in _ROW_ARRAYS.items():
+            if (given := getattr(self, field)) is None:
+                continue
+            values = np.asarray(given, dtype=dtype)
+            if values.shape != (len(self),):
+                raise PolarityError(
+                    f"{self.name} has {len(self):,} texts, but its {field} have shape "
+                    f"{values.shape}; each text needs one"
+                )
+            object.__setattr__(self, field, values)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}: {len(self):,} texts, {len(self.classes):,} classes>"
+
+    @cached_property
+    def classes(self) -> list[Any]:
+        """The distinct labels, most negative first."""
+        return ordered(set(self.labels.tolist()))
+
+    @cached_property
+    def digest(self) -> str:
+        """SHA-256 of the texts and labels, in order."""
+        digest = hashlib.sha256()
+        for text, label in zip(self.texts, self.labels.tolist(), strict=True):
+            digest.update(f"{label!r} {len(text)} {text}".encode(errors="surrogatepass"))
+        return digest.hexdigest()
+
+    def take(self, rows: ArrayLike | slice) -> "Dataset":
+        """The rows given by positions, a mask or a slice."""
+        if not isinstance(rows, slice):
+            rows = np.asarray(rows) if np.size(rows) else slice(0)
+        positions = np.arange(len(self))[rows]
+        arrays = {
+            field: values[positions]
+            for field in _ROW_ARRAYS
+            if (values := getattr(self, field)) is not None
+        }
+        return replace(self, texts=[self.texts[row] for row in positions.tolist()], **arrays)
+
+    def noting(self, *notes: str) -> "Dataset":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def describe_classes(self, most: int = 12) -> str:
+        """Each class with its size and how it is read."""
+        sizes = Counter(self.labels.tolist())
+        places = polarities(self.classes)
+        shown = []
+        for index, label in enumerate(self.classes[:most]):
+            reading = sign_name(places[index]) if places and len(places) > 1 else label
+            shown.append(f"{label}{f' = {reading}' * (reading != label)} ({sizes[label]:,})")
+        if len(sizes) > most:
+            shown.append(f"and {len(sizes) - most:,} more")
+        return f"classes: {', '.join(shown)}{'' if places else '; not read as polarity'}"

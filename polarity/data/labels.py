@@ -1,0 +1,88 @@
+"""What class labels mean: which are negative, which positive, and in what order."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+NEGATIVE, NEUTRAL, POSITIVE = "negative", "neutral", "positive"
+
+_WORDS = {
+    -1: """negative negatives neg n - bad no false rotten dislike disliked unfavorable unfavourable
+        poor down unsatisfied dissatisfied detractor bearish 👎
+        negativo negativa negativos negativas malo mala mal falso desfavorable
+        негативный негативная негативное негативно негатив негативные отрицательный отрицательная
+        отрицательное отрицательно отрицательные плохо плохой нет ложь""",
+    0: """neutral neu neut ntr mixed ok okay average fair passive neutro neutra neutros neutrales
+        mixto regular нейтральный нейтральная нейтральное нейтрально нейтральные нейтрал""",
+    1: """positive positives pos p + good yes y true fresh like liked favorable favourable
+        recommended up satisfied promoter bullish 👍
+        positivo positiva positivos positivas bueno buena bien sí si verdadero recomendado
+        позитивный позитивная позитивное позитивно позитив позитивные положительный положительная
+        положительное положительно положительные хорошо хороший да истина""",
+    -2: "terrible awful worst n+ -- pésimo ужасно",
+    2: "excellent great best p+ ++ excelente отлично",
+}
+_STRENGTH = {word: float(value) for value, words in _WORDS.items() for word in words.split()}
+_MODIFIERS = {
+    **dict.fromkeys(["very", "extremely", "strongly", "highly", "muy", "очень", "крайне"], 2.0),
+    **dict.fromkeys(["somewhat", "slightly", "mildly", "weakly", "algo", "скорее"], 0.5),
+    **dict.fromkeys(["not", "no", "не"], -1.0),
+    "thumbs": 1.0,
+}
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+
+
+def number(label: Any) -> float | None:
+    """The value of a label such as 4, True, "5.0" or "4,0"."""
+    if isinstance(label, str):
+        label = label.strip().replace("−", "-")
+        if not _NUMBER.fullmatch(label):
+            return None
+        label = label.replace(",", ".")
+    try:
+        value = float(label)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return value if math.isfinite(value) else None
+
+
+def strength(label: Any) -> float | None:
+    """The signed strength of a label such as "pos" or "Very negative"."""
+    name = str(label).strip().casefold().removeprefix("__label__")
+    if name in _STRENGTH:
+        return _STRENGTH[name]
+    words = re.split(r"[\s_-]+", name)
+    if len(words) == 2 and words[0] in _MODIFIERS and words[1] in _STRENGTH:
+        return _MODIFIERS[words[0]] * _STRENGTH[words[1]]
+    return None
+
+
+def polarities(classes: Sequence[Any]) -> list[float] | None:
+    """Each class's place from -1 to +1, or None if the classes are not degrees of polarity.
+
+    Words and signed numbers keep their sign. Other numbers are spread from lowest to highest.
+    """
+    values = [value for label in classes if (value := number(label)) is not None]
+    if len(values) < len(classes):
+        values = [value for label in classes if (value := strength(label)) is not None]
+    elif values and min(values) >= 0:
+        middle = (min(values) + max(values)) / 2
+        values = [value - middle for value in values]
+    if not values or len(values) < len(classes):
+        return None
+    low, high = -min(values), max(values)
+    return [value and value / (high if value > 0 else low) for value in values]
+
+
+def ordered(classes: Iterable[Any]) -> list[Any]:
+    """From most negative to most positive, or by name where that means nothing."""
+    by_name = sorted(classes, key=str)
+    places = polarities(by_name)
+    if places is None:
+        return by_name
+    return [by_name[index] for index in sorted(range(len(places)), key=places.__getitem__)]
+
+
+def sign_name(place: float) -> str:
+    return NEGATIVE if place < 0 else POSITIVE if place > 0 else NEUTRAL

@@ -1,0 +1,8 @@
+"""The sizes past which input is refused. docs/data.md states them."""
+
+TEXT_CHARACTERS = 10_000_000
+ROW_CHARACTERS = 50_000_000
+COLUMNS = 16_384
+JSON_DEPTH = 100
+#: For what is held in memory whole: an archive, a workbook, a JSON document, a labelled file.
+UNPACKED_BYTES = 4 << 30
