@@ -5,16 +5,38 @@ from pathlib import Path
 
 from polarity.errors import PolarityError
 
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1251".split()  # noqa: SIM905
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp1251",
+]
+_CONTROLS = bytes(range(1, 32))
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
-    if found["encoding"] is None:
+    if b"\0" not in data:
+        # chardet weighs only the start of its input, and takes control characters for binary data.
+        telling = (line for line in data.splitlines() if not line.isascii())
+        data = b" ".join(telling).translate(None, _CONTROLS)
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"]
+    if found is None:
         raise PolarityError("it holds binary data, not text")
-    return found["encoding"]
+    if not found.lower().startswith("utf") and _mostly_utf8(data):
+        return "utf-8"
+    return found
+
+
+def _mostly_utf8(data: bytes) -> bool:
+    """One stray byte must be an error, not a reason to garble every other accent in the file."""
+    text = data.decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count("\ufffd")
 
 
 def decode(data: bytes) -> str:

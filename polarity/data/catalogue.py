@@ -4,6 +4,7 @@ import csv
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 from xml.etree.ElementTree import ParseError
 
 import numpy as np
@@ -167,6 +168,30 @@ CATALOGUE = {
         corpora.absa,
         tuple(absa.FILES.values()),
         "9c9a2d235f685c34de126a0f00040f60",
+    ),
+}
+
+
+class Resource(NamedTuple):
+    """A public file that is not a labelled corpus."""
+
+    summary: str
+    citation: str
+    files: tuple[str, ...]
+    language: str = "en"
+
+
+RESOURCES = {
+    "wordnet": Resource("WordNet 3.0", "Princeton University", ("nltk_data/corpora/wordnet.zip",)),
+    "opinion-lexicon": Resource(
+        "word lists", "Hu and Liu 2004", ("nltk_data/corpora/opinion_lexicon.zip",)
+    ),
+    "product-reviews": Resource(
+        "reviews with aspects", "Hu and Liu 2004", ("nltk_data/corpora/product_reviews_1.zip",)
+    ),
+    "senticon": Resource("word list", "Cruz et al. 2014", ("lexicons/senticon.es.xml",), "es"),
+    "rusentilex": Resource(
+        "word list", "Loukachevitch and Levchik 2016", ("lexicons/rusentilex_2017.txt",), "ru"
     ),
 }
 

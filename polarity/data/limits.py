@@ -4,5 +4,5 @@ TEXT_CHARACTERS = 10_000_000
 ROW_CHARACTERS = 50_000_000
 COLUMNS = 16_384
 JSON_DEPTH = 100
-#: For what is held in memory whole: an archive, a workbook, a JSON document, a labelled file.
-UNPACKED_BYTES = 4 << 30
+#: For what is held in memory whole. Files that are streamed may be of any size.
+UNPACKED_BYTES = 2_000_000_000

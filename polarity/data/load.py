@@ -1,31 +1,103 @@
 """The two ways in: labelled rows as a Dataset, and texts alone."""
 
-from typing import Any
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from polarity.data.catalogue import CATALOGUE, load_corpus
 from polarity.data.dataset import Dataset
-from polarity.errors import unknown
+from polarity.data.dates import ORDERS
+from polarity.errors import PolarityError, unknown
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Source: TypeAlias = "str | os.PathLike[str] | Dataset | pd.DataFrame"
 
 
 def load_dataset(
-    source: Any,
+    source: Source,
     *,
-    text_column: str | None = None,
-    label_column: str | None = None,
-    date_column: str | None = None,
+    text_column: str | int | None = None,
+    label_column: str | int | None = None,
+    date_column: str | int | None = None,
     date_order: str | None = None,
-    stars: str | None = None,
+    stars: str | int | None = None,
     emoticons: bool = False,
-    sheet: str | None = None,
+    sheet: str | int | None = None,
 ) -> Dataset:
+    """Read a catalogue name, a file, a folder per class or a DataFrame.
+
+    Columns are found when that is unambiguous. `date_order` is "dmy", "mdy" or "ymd". `stars` is
+    "2", "3", "keep" or a pair such as "1v5"; it is the only option that a named corpus heeds.
+    The result's `notes` say what was read.
+    """
     if isinstance(source, Dataset):
         return source
-    if source not in CATALOGUE:
-        raise unknown("dataset", source, CATALOGUE)
-    data = load_corpus(source, stars)
+    if date_order not in (None, *ORDERS):
+        raise unknown("date order", date_order, ORDERS)
+    stars = None if stars is None else str(stars).strip().lower()
+    if name := _catalogue_name(source):
+        data = load_corpus(name, stars)
+    else:
+        from polarity.data.labelled import Choices, to_dataset
+
+        choices = Choices(text_column, label_column, date_column, date_order, stars, emoticons)
+        frame, name, notes = _table(source, choices.columns, sheet, labelled=not emoticons)
+        data = to_dataset(frame, name, choices, notes)
     return data.noting(data.describe_classes())
 
 
-def load_texts(source: Any, *, text_column: str | None = None) -> list[str]:
-    data = load_dataset(source, stars="keep")
-    return data.texts if data.parts is None else data.take(data.parts != "test").texts
+def load_texts(
+    source: Source, *, text_column: str | int | None = None, sheet: str | int | None = None
+) -> list[str]:
+    """The texts that are not blank. A named corpus never gives its test rows."""
+    if isinstance(source, Dataset):
+        return list(source.texts)
+    if name := _catalogue_name(source):
+        data = load_corpus(name, "keep")
+        return data.texts if data.parts is None else data.take(data.parts != "test").texts
+    from polarity.data.columns import Columns
+
+    frame, name, _ = _table(source, [text_column], sheet, labelled=False)
+    columns = Columns(frame, name)
+    column = columns.text() if text_column is None else columns.asked(text_column)
+    if not (texts := [text for cell in columns.texts(column) if (text := cell.strip())]):
+        raise PolarityError(f"{name} has no texts in {column!r}")
+    return texts
+
+
+def _catalogue_name(source: Source) -> str | None:
+    """A listed name wins over a file of that name, which `./name` still reaches."""
+    if not isinstance(source, str) or source == "-":
+        return None
+    if source in CATALOGUE:
+        return source
+    if os.path.lexists(source) or Path(source).suffix or Path(source).name != source:
+        return None
+    if source.lower() in CATALOGUE:
+        return source.lower()
+    raise unknown("dataset or file", source, CATALOGUE)
+
+
+def _table(
+    source: Source, columns: list[str | int | None], sheet: str | int | None, labelled: bool
+) -> tuple["pd.DataFrame", str, list[str]]:
+    """The whole table, its name, and notes on how it was read."""
+    import pandas as pd
+
+    from polarity.data.tables import TableReader
+
+    if isinstance(source, pd.DataFrame):
+        dated = isinstance(source.index, pd.DatetimeIndex)
+        return source.reset_index(allow_duplicates=True) if dated else source, "DataFrame", []
+    if not isinstance(source, str | os.PathLike):
+        raise PolarityError(
+            f"expected a name, a path, a DataFrame or a Dataset, not {type(source).__name__}"
+        )
+    if source == "":
+        raise PolarityError("the dataset's name is empty")
+    asked = [str(column) for column in columns if column is not None]
+    reader = TableReader(source, asked, sheet, labelled=labelled, whole=True)
+    frame = pd.concat(reader, ignore_index=True)
+    return frame, Path(reader.name).name or reader.name, reader.notes

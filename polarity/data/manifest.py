@@ -18,6 +18,12 @@ _GITHUB = "https://raw.githubusercontent.com"
 
 FILES = {
     **_under(
+        f"{_GITHUB}/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/corpora",
+        {
+            "nltk_data/corpora/wordnet.zip": "cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59",
+        },
+    ),
+    **_under(
         f"{_GITHUB}/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora",
         {
             "nltk_data/corpora/movie_reviews.zip": "a41211ae685019137410268134db6a1a14428c89b671eb83056151a878539008",
@@ -25,7 +31,6 @@ FILES = {
             "nltk_data/corpora/subjectivity.zip": "741f3371e1a4375051b874fd82fd55857b90975473c91c19a3101cbe17fc4d8c",
             "nltk_data/corpora/opinion_lexicon.zip": "7a5da68d53016c5d1fca38f7dd81844cff73466371f90968d1ef15c85b873193",
             "nltk_data/corpora/product_reviews_1.zip": "627bfb0bb7c87586246d99b4402c3d7e4fb77ac14559d8695c283bd6850615ac",
-            "nltk_data/corpora/wordnet.zip": None,
         },
     ),
     **_under(

@@ -1,0 +1,78 @@
+"""A column of labels as people type them, reduced to one value for each class."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from polarity.data.labels import number, strength
+from polarity.errors import PolarityError
+
+_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "\\n"}
+#: These are classes beside words such as "+" and "p", but gaps among numbers.
+_MISSING_NUMBER = {"-", "–", "—", "none"}
+_RATING = re.compile(
+    r"(\d+(?:[.,]\d+)?) ?(?:(?:/|out of|of|de|из) ?(\d+))? ?(stars?|estrellas?|зв[её]зд[аы]?|★)?"
+)
+_STAR_SIGNS = re.compile(r"([★⭐*]+)(☆*)")
+
+
+def clean_labels(cells: Sequence[str]) -> tuple[list[Any], int | None]:
+    """The labels, None where missing; and the top of the scale if they spell one, as in 4/5."""
+    spelling = {cell: _tidy(cell) for cell in set(cells)}
+    words = {word for word in spelling.values() if word not in _MISSING}
+    if several := [word for word in words if " __label__" in word]:
+        raise PolarityError(
+            f"a row has several labels, {min(several).replace(' __label__', ' and ')}"
+        )
+    ratings = {word: rating for word in words if (rating := _rating(word))}
+    values: dict[str, Any]
+    if not ratings:
+        values = _merge_short_forms(words if "+" in words else words - {"-", "–", "—"})
+        return _apply(cells, spelling, values), None
+    if strays := words - ratings.keys() - _MISSING_NUMBER:
+        if len(words) > 50 and len(strays) > len(ratings):
+            return _apply(cells, spelling, {word: word for word in words}), None
+        raise PolarityError(
+            f"it mixes numbers such as {min(ratings)!r} with words such as {min(strays)[:40]!r}; "
+            "use one kind, and leave a cell empty where there is no label"
+        )
+    tops = {top for _, top in ratings.values() if top}
+    if len(tops) > 1:
+        raise PolarityError(f"it mixes ratings out of {min(tops)} and out of {max(tops)}")
+    whole = all(value % 1 == 0 and abs(value) < 2**53 for value, _ in ratings.values())
+    values = {word: int(value) if whole else value for word, (value, _) in ratings.items()}
+    return _apply(cells, spelling, values), max(tops, default=None)
+
+
+def _tidy(cell: str) -> str:
+    cell = " ".join(cell.lower().split()).replace("\ufe0f", "").strip("'\"\ufeff\u200b")
+    return cell.removeprefix("__label__")
+
+
+def _apply(cells: Sequence[str], spelling: dict[str, str], values: dict[str, Any]) -> list[Any]:
+    by_cell = {cell: values.get(word) for cell, word in spelling.items()}
+    return [by_cell[cell] for cell in cells]
+
+
+def _rating(word: str) -> tuple[float, int | None] | None:
+    if (value := number(word)) is not None:
+        return value, None
+    if found := _STAR_SIGNS.fullmatch(word):
+        return len(found[1]), len(word) if found[2] else None
+    if len(word) < 40 and (found := _RATING.fullmatch(word)):
+        return float(found[1].replace(",", ".")), int(found[2]) if found[2] else None
+    return None
+
+
+def _merge_short_forms(words: set[str]) -> dict[str, str]:
+    """Where both "pos" and "positive" occur, they are one class."""
+    polar = sorted(
+        (word for word in words if strength(word) is not None), key=lambda w: (len(w), w)
+    )
+    longest = {
+        short: full
+        for full in polar
+        for short in polar
+        if full.startswith(short) and strength(full) == strength(short)
+    }
+    return {word: longest.get(word, word) for word in words}

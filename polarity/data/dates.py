@@ -1,0 +1,143 @@
+"""Dates as people write them, reduced to the day as written."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy as np
+
+from polarity.errors import PolarityError
+
+ORDERS = ("dmy", "mdy", "ymd")
+
+_MONTH_NAMES = (
+    "january enero января январь",
+    "february febrero февраля февраль",
+    "march marzo марта март",
+    "april abril апреля апрель",
+    "may mayo мая май",
+    "june junio июня июнь",
+    "july julio июля июль",
+    "august agosto августа август",
+    "september septiembre сентября сентябрь",
+    "october octubre октября октябрь",
+    "november noviembre ноября ноябрь",
+    "december diciembre декабря декабрь",
+)
+_MONTHS = {
+    spelling: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for spelling in (name, name[:3], name[:4])
+}
+_CLOCK = re.compile(
+    r"T?(?<!\d)\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.? ?m\.?)?"
+    r" ?([A-Z]{1,4}\b)? ?([+-]\d\d:?(\d\d)?)?",
+    re.IGNORECASE,
+)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/. ] ?(\d\d?)(?:[-/. ] ?(\d\d?))?")
+_MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+_THREE_NUMBERS = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)[-/., ] ?(\d{4}|\d\d)")
+
+
+class Dates(NamedTuple):
+    days: np.ndarray
+    #: A second reading that fits the column as well as `days` does.
+    other: np.ndarray | None
+    unreadable: list[str]
+
+
+def looks_like_date(cell: str) -> bool:
+    """Whether this is a date and could not be a mere number."""
+    cell = cell.strip()
+    return len(cell) < 50 and not cell.replace(".", "", 1).isdigit() and bool(_readings(_day(cell)))
+
+
+def parse_dates(cells: Sequence[str], order: str | None = None) -> Dates:
+    """Read a column under the one order of day and month that fits all of it."""
+    codes: dict[str, int] = {}
+    rows = [codes.setdefault(_day(cell), len(codes)) for cell in cells]
+    readings = {day: _readings(day) for day in codes}
+    readable = {day: found for day, found in readings.items() if found}
+    misfits = {
+        each: next((day for day, found in readable.items() if each not in found), None)
+        for each in ([order] if order else ORDERS)
+    }
+    fitting = [each for each, misfit in misfits.items() if misfit is None]
+    if not fitting:
+        if order:
+            raise PolarityError(f"{misfits[order]!r} does not fit --date-order {order}")
+        raise PolarityError(
+            f"it mixes orders of day and month, as in {misfits['mdy']!r} and {misfits['dmy']!r}"
+        )
+    # 25/03/15 is 2015 to nearly everyone; only 25-03-15 is also written with the year first.
+    if len(fitting) > 1 and "ymd" in fitting and not any("-" in day for day in readable):
+        fitting.remove("ymd")
+    first, *rest = (
+        np.array([found.get(each) for found in readings.values()], "datetime64[D]")[rows]
+        for each in fitting
+    )
+    other = next((days for days in rest if not np.array_equal(days, first, equal_nan=True)), None)
+    return Dates(first, other, [day for day, found in readings.items() if day and not found])
+
+
+def _day(cell: str) -> str:
+    """Without its time of day, so that a column has few distinct values left to parse."""
+    return (_CLOCK.sub("", cell[:80]) if ":" in cell else cell[:80]).strip(" ,'\t\xa0")
+
+
+def _readings(text: str) -> dict[str, date]:
+    """The day under each order that gives a real one."""
+    if found := _THREE_NUMBERS.fullmatch(text):
+        first, second, last = int(found[1]), int(found[3]), int(found[4])
+        days = {"dmy": _date(last, second, first), "mdy": _date(last, first, second)}
+        if len(found[1]) == len(found[4]):
+            days["ymd"] = _date(first, second, last)
+        return {order: day for order, day in days.items() if day}
+    day = _unambiguous(text)
+    return dict.fromkeys(ORDERS, day) if day else {}
+
+
+def _unambiguous(text: str) -> date | None:
+    if found := _YEAR_FIRST.fullmatch(text):
+        return _date(int(found[1]), int(found[2]), int(found[3] or 1))
+    if found := _MONTH_YEAR.fullmatch(text):
+        return _date(int(found[2]), int(found[1]), 1)
+    if found := re.fullmatch(r"(\d+)([.,]\d+)?", text):
+        return _from_number(found[1])
+    words = re.findall(r"[^\W\d_]+", text.casefold())
+    months = [_MONTHS[word] for word in words if word in _MONTHS]
+    numbers = re.findall(r"\d+", text)
+    fillers = sum(len(word) > 3 and word not in _MONTHS for word in words)
+    if not months or not 1 <= len(numbers) <= 2 or fillers > 2:
+        return None
+    *day, year = sorted(numbers, key=len)
+    if len(year) != 4 and not (day and len(year) == 2):
+        return None
+    # The last month name, because Spanish shortens both Tuesday and March to "mar".
+    return _date(int(year), months[-1], int(day[0]) if day else 1)
+
+
+def _from_number(digits: str) -> date | None:
+    value = int(digits)
+    match len(digits):
+        case 4:
+            return _date(value, 1, 1)
+        case 5:  # A spreadsheet's count of days.
+            return date(1899, 12, 30) + timedelta(value) if 20_000 < value < 70_000 else None
+        case 6 | 8 | 14:
+            return _date(int(digits[:4]), int(digits[4:6]), int(digits[6:8] or 1))
+        case 9 | 10 | 12 | 13 | 16 | 19:  # Unix time in seconds, or in thousandths and finer.
+            seconds = value // 1000 ** ((len(digits) - 9) // 3)
+            return date(1970, 1, 1) + timedelta(seconds=seconds)
+    return None
+
+
+def _date(year: int, month: int, day: int) -> date | None:
+    if year < 100:
+        year += 2000 if year < 69 else 1900
+    try:
+        return date(year, month, day) if 1800 <= year <= 2200 else None
+    except ValueError:
+        return None
