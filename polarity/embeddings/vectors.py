@@ -1,0 +1,143 @@
+"""Word vectors, and reading them from the usual files."""
+
+import os
+from functools import cached_property, lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polarity.errors import PolarityError
+from polarity.storable import Storable
+from polarity.text.corpus import Corpus
+from polarity.text.ngrams import count_matrix
+
+# Published files list words by frequency, and those past this point are nearly all noise.
+MAX_WORDS = 500_000
+
+_SAMPLE_BYTES = 1 << 16
+
+
+class WordVectors(Storable):
+    """One row of `matrix` per word. `seconds` is how long they took to train, if trained here."""
+
+    def __init__(
+        self, words: list[str], matrix: np.ndarray, origin: str = "", seconds: float = 0.0
+    ) -> None:
+        self.words, self.matrix = words, np.ascontiguousarray(matrix, np.float32)
+        self.origin, self.seconds = origin, seconds
+
+    @classmethod
+    def of(cls, source: Any) -> "WordVectors":
+        """Vectors from a file, a gensim model, gensim `KeyedVectors` or a dictionary."""
+        if isinstance(source, WordVectors):
+            return source
+        if isinstance(source, str | os.PathLike):
+            path = Path(source)
+            if not path.is_file():
+                raise PolarityError(f"the vectors file {path} does not exist")
+            return _read(path.resolve(), path.stat().st_mtime_ns)
+        source = getattr(source, "wv", source)
+        if hasattr(source, "index_to_key"):
+            return _folded(source.index_to_key, source.vectors, "word vectors given by the caller")
+        if isinstance(source, dict) and source:
+            rows = np.array(list(source.values()))
+            return _folded(list(source), rows, "word vectors given by the caller")
+        raise PolarityError(f"vectors must be a file or gensim vectors, not {source!r:.60}")
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def unit(self) -> np.ndarray:
+        return unit_length(self.matrix)
+
+    def counts(self, corpus: Corpus) -> csr_array:
+        """Texts by known words."""
+        codes = corpus.lookup(self.rows, -1, np.int32)[corpus.ids]
+        return count_matrix(codes[None], corpus.offsets, len(self.words))
+
+    def nearest(self, rows: np.ndarray, count: int) -> np.ndarray:
+        """The rows of the `count` nearest other words of each given row, in no set order."""
+        count = min(count, len(self.words) - 1)
+        found = [np.empty((0, count), np.int64)]
+        for block in np.array_split(rows, len(rows) // 64 + 1):
+            distance = -(self.unit[block] @ self.unit.T)
+            distance[np.arange(len(block)), block] = np.inf
+            found.append(np.argpartition(distance, count, axis=1)[:, :count])
+        return np.concatenate(found)
+
+    def check_loaded(self) -> None:
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
+            raise ValueError("the word vectors do not match their words")
+
+
+def unit_length(matrix: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
+    return np.ascontiguousarray(matrix / np.where(lengths > 0, lengths, 1), np.float32)
+
+
+def _folded(words: list[Any], matrix: np.ndarray, origin: str) -> WordVectors:
+    """Lower-case keys. A word written in lower case wins over its other spellings."""
+    words = list(map(str, words[:MAX_WORDS]))
+    rows: dict[str, int] = {}
+    for row, word in enumerate(words):
+        if word == word.lower() or word.lower() not in rows:
+            rows[word.lower()] = row
+    kept = matrix[list(rows.values())]
+    if not kept.size or not np.isfinite(kept).all():
+        raise PolarityError(f"the {origin} are empty or hold values that are not finite")
+    cut = f" (the first {MAX_WORDS:,} words)" if len(words) == MAX_WORDS else ""
+    return WordVectors(list(rows), kept, origin + cut)
+
+
+@lru_cache(maxsize=2)
+def _read(path: Path, _changed: int) -> WordVectors:
+    from gensim import utils
+
+    try:
+        with utils.open(str(path), "rb") as file:
+            start = file.read(_SAMPLE_BYTES)
+        if start.startswith(b"\x80"):
+            from polarity.embeddings.gensim_files import read_gensim_file
+
+            words, matrix = read_gensim_file(path)
+        else:
+            words, matrix = _read_word2vec(path, start)
+    except (ValueError, EOFError, OSError, MemoryError, IndexError, TypeError) as error:
+        formats = "word2vec, GloVe, fastText .vec or gensim vectors"
+        raise PolarityError(f"cannot read {path.name} as {formats}: {error}") from error
+    return _folded(words, matrix, f"word vectors from {path.name}")
+
+
+def _read_word2vec(path: Path, start: bytes) -> tuple[list[str], np.ndarray]:
+    """The binary form, and the text form with its header (word2vec, fastText) or without (GloVe)."""
+    from gensim import utils
+    from gensim.models import KeyedVectors
+
+    first, _, rest = start.removeprefix(b"\xef\xbb\xbf").lstrip().partition(b"\n")
+    has_header = len(first.split()) == 2 and all(map(bytes.isdigit, first.split()))
+    width = int(first.split()[1]) if has_header else len(first.split()) - 1
+    # In the text form, only digits, signs and spaces follow the first word on its line.
+    values = rest.lstrip().partition(b"\n")[0].split()[1:]
+    if has_header and (len(values) != width or b"".join(values).strip(b"0123456789+-.eE")):
+        found = KeyedVectors.load_word2vec_format(
+            str(path), binary=True, limit=MAX_WORDS, unicode_errors="replace"
+        )
+        return found.index_to_key, found.vectors
+    # gensim's text reader stops at a word with a space in it, which GloVe's largest file has.
+    words, rows = [], []
+    with utils.open(str(path), "r", encoding="utf-8-sig", errors="replace", newline="\n") as file:
+        lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+        for number, line in islice(lines, has_header, MAX_WORDS + has_header):
+            word, *numbers = line.rsplit(None, width)
+            if len(numbers) != width or not width:
+                raise ValueError(f"line {number} does not hold a word and {width or 'its'} numbers")
+            words.append(word)
+            rows.append(np.array(numbers, np.float32))
+    if has_header and len(words) < min(int(first.split()[0]), MAX_WORDS):
+        raise ValueError(f"it ends after {len(words):,} of its {int(first.split()[0]):,} words")
+    return words, np.array(rows)

@@ -1,0 +1,42 @@
+"""Stratified folds that keep the copies of a text together."""
+
+import numpy as np
+
+from polarity.text.corpus import Corpus
+from polarity.text.overlap import copy_groups
+
+
+def assign_folds(corpus: Corpus, y: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """A fold for each row. scikit-learn's StratifiedGroupKFold takes seconds on 25,000 groups."""
+    firsts, group, sizes = np.unique(copy_groups(corpus), return_inverse=True, return_counts=True)
+    shuffled = np.random.default_rng(seed).permutation(len(firsts))
+    # Large groups go first, so that single rows can even out the folds.
+    order = shuffled[np.lexsort((y[firsts][shuffled], -sizes[shuffled]))]
+    filled = [[0] * count for _ in range(y.max() + 1)]
+    totals = [0] * count
+    folds = np.empty(len(firsts), np.intp)
+    for at, label, size in zip(
+        order, y[firsts][order].tolist(), sizes[order].tolist(), strict=True
+    ):
+        fold = folds[at] = min(zip(filled[label], totals, range(count), strict=True))[2]
+        filled[label][fold] += size
+        totals[fold] += size
+    return folds[group]
+
+
+def inner_splits(
+    corpus: Corpus, y: np.ndarray, count: int, seed: int
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Training and held-out rows for tuning inside a training set.
+
+    Every class is in every training part. A class that one fold holds whole is never held out, and
+    if that leaves nothing to hold out, the one split trains and tests on every row.
+    """
+    folds = assign_folds(corpus, y, count, seed)
+    for label in range(y.max() + 1):
+        if len(np.unique(folds[y == label])) < 2:
+            folds[y == label] = -1
+    if len(np.unique(y[folds >= 0])) < 2:
+        return [(np.arange(len(y)), np.arange(len(y)))]
+    held = np.unique(folds[folds >= 0])
+    return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in held]

@@ -1,0 +1,85 @@
+"""Linear models fitted in one go. Each returns weights (features by outputs) and intercepts."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.exceptions import ConvergenceWarning
+
+from polarity.learners.counts import class_totals, scaled
+from polarity.learners.linear import one_against_rest
+
+Weights = tuple[np.ndarray, np.ndarray]
+
+# liblinear's own default for its dual solvers. scikit-learn's 1e-4 is slower and no more accurate.
+_DUAL_TOLERANCE = 0.1
+
+
+def naive_bayes(X: csr_array, y: np.ndarray, costs: np.ndarray, alpha: float) -> Weights:
+    """Multinomial Naive Bayes with additive smoothing."""
+    counts = class_totals(X, y, len(costs)) * costs + alpha
+    sizes = np.bincount(y, minlength=len(costs)) * costs
+    return np.log(counts / counts.sum(axis=0)), np.log(sizes / sizes.sum())
+
+
+def log_count_ratio(totals: np.ndarray, positive: int, alpha: float) -> np.ndarray:
+    """Naive Bayes' evidence from each feature for one class against the rest."""
+    inside = totals[:, positive] + alpha
+    outside = totals @ (np.arange(totals.shape[1]) != positive).astype(np.float64) + alpha
+    return np.log(
+        inside / outside * (outside.sum() / max(inside.sum(), alpha)), where=inside > 0, out=inside
+    )
+
+
+def svm(X: Any, y: np.ndarray, row_costs: np.ndarray, C: float, seed: int) -> Weights:
+    """One-against-rest support vector machines with the squared hinge loss."""
+    from sklearn.svm import LinearSVC
+
+    return _fitted(
+        LinearSVC(C=C, dual=True, tol=_DUAL_TOLERANCE, random_state=seed), X, y, row_costs
+    )
+
+
+def logistic(X: Any, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
+    """Multinomial logistic regression."""
+    from sklearn.linear_model import LogisticRegression
+
+    return _fitted(LogisticRegression(C=C, solver="newton-cg"), X, y, row_costs)
+
+
+def standardised_logistic(X: np.ndarray, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
+    """Logistic regression on standardised columns, with weights for the original ones."""
+    mean, spread = X.mean(axis=0), X.std(axis=0)
+    spread[spread < 1e-9] = np.inf
+    weights, intercepts = logistic((X - mean) / spread, y, row_costs, C)
+    weights = weights / spread[:, None]
+    return weights, intercepts - mean @ weights
+
+
+def nbsvm(
+    X: csr_array, y: np.ndarray, costs: np.ndarray, alpha: float, C: float, beta: float, seed: int
+) -> Weights:
+    """An SVM over log-count ratios, interpolated with Naive Bayes (Wang and Manning 2012)."""
+    totals = class_totals(X, y, len(costs))
+    row_costs = costs[y]
+    weights, intercepts = [], []
+    for positive in one_against_rest(len(costs)):
+        ratio, inside = log_count_ratio(totals, positive, alpha), y == positive
+        w, b = svm(scaled(X, ratio), inside, row_costs, C, seed)
+        mean = np.abs(w).sum() / max(len(w), 1)
+        prior = np.log(row_costs[inside].sum() / row_costs[~inside].sum())
+        weights.append(((1 - beta) * mean + beta * w[:, 0]) * ratio)
+        intercepts.append((1 - beta) * mean * prior + beta * b[0])
+    return np.column_stack(weights), np.array(intercepts)
+
+
+def _fitted(learner: Any, X: Any, y: np.ndarray, row_costs: np.ndarray) -> Weights:
+    if not X.shape[1]:
+        _, intercepts = _fitted(learner, np.zeros((len(y), 1)), y, row_costs)
+        return np.zeros((0, len(intercepts))), intercepts
+    with warnings.catch_warnings():
+        # Contradictory copies of a text slow the dual solver long after the weights have settled.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        learner.fit(X, y, sample_weight=row_costs)
+    return np.ascontiguousarray(learner.coef_.T), learner.intercept_

@@ -1,0 +1,43 @@
+"""The word lists that arrive with `pip install`. Only their data files are read."""
+
+from functools import cache
+from pathlib import Path
+
+from polarity.files import package_file
+from polarity.lexical.lexicon import Lexicon
+from polarity.text.corpus import Corpus
+
+
+@cache
+def afinn() -> Lexicon:
+    """AFINN-en-165 with its emoticons."""
+    words, faces = (_afinn_file(name) for name in ("AFINN-en-165", "AFINN-emoticon-8"))
+    return Lexicon(whole_tokens(faces) | words, "the AFINN-en-165 lexicon (Nielsen 2011)", "en")
+
+
+@cache
+def afinn_111() -> Lexicon:
+    return Lexicon(_afinn_file("AFINN-111"), "the AFINN-111 lexicon (Nielsen 2011)", "en")
+
+
+@cache
+def vader() -> Lexicon:
+    entries = whole_tokens(two_columns(package_file("vaderSentiment", "vader_lexicon.txt")))
+    return Lexicon(entries, "the VADER lexicon (Hutto and Gilbert 2014)", "en")
+
+
+def two_columns(path: Path) -> dict[str, float]:
+    """The entries of a trusted, tab-separated file."""
+    rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
+    return {row[0]: float(row[1]) for row in rows if len(row) > 1}
+
+
+def whole_tokens(entries: dict[str, float]) -> dict[str, float]:
+    """Drop the faces that the tokenizer splits, such as `8)` and `):`, which prose is full of."""
+    lengths = Corpus.of(list(entries)).lengths
+    pairs = zip(entries.items(), lengths.tolist(), strict=True)
+    return {word: value for (word, value), n in pairs if n == 1 or word[:3].isalpha()}
+
+
+def _afinn_file(name: str) -> dict[str, float]:
+    return two_columns(package_file("afinn", "data", f"{name}.txt"))

@@ -1,0 +1,25 @@
+"""The floor that every method should beat."""
+
+import numpy as np
+
+from polarity.base import Evidence, PolarityClassifier
+from polarity.explanation import BIAS
+from polarity.text.corpus import Corpus
+
+
+class Majority(PolarityClassifier):
+    """Gives every text the commonest training label."""
+
+    probabilistic = True
+
+    def learn(self, texts: Corpus, y: np.ndarray) -> None:
+        self.log_prior_ = np.log(np.bincount(y) / len(y))
+
+    def class_scores(self, texts: Corpus) -> np.ndarray:
+        return np.tile(self.log_prior_, (len(texts), 1))
+
+    def covered(self, texts: Corpus) -> np.ndarray:
+        return np.zeros(len(texts), bool)
+
+    def evidence(self, text: Corpus) -> Evidence:
+        return [BIAS], self.log_prior_[None]

@@ -1,0 +1,189 @@
+"""Voting by nearest neighbours, and the TF-IDF control."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numba import njit
+
+from polarity.base import Supervised, sample_per_class
+from polarity.errors import PolarityError
+from polarity.explanation import Explanation, Neighbour
+from polarity.learners.counts import shares
+from polarity.methods.features import NgramFeatures
+from polarity.parameters import Count, parameters
+from polarity.text.corpus import Corpus
+from polarity.text.view import Forms, View
+
+# The largest distance that either measure can give.
+FARTHEST = 2.0
+
+_EXCERPT = 200
+# Smaller than any difference in votes. It halves with each rank, so a tie goes to the nearest.
+_NEAREST_BONUS = 1e-7
+
+
+@parameters
+class NeighbourMethod(Supervised):
+    """The `k` nearest training texts vote. Equal distances go to the earlier text."""
+
+    k: Count = 31
+    balance: Literal["weight", "downsample"] | None = "weight"
+
+    sweepable = "k"
+
+    def search(self, texts: Corpus, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """Distances and positions among the references, for texts that are covered."""
+        raise NotImplementedError
+
+    def choose_references(
+        self, texts: Corpus, y: np.ndarray, usable: np.ndarray, most: int
+    ) -> None:
+        """Pick up to `most` of the usable rows, in the classes' proportions or balanced."""
+        if not usable.any():
+            raise PolarityError("no training text has a word that the method can use")
+        rows = np.flatnonzero(usable)
+        sizes = np.bincount(y[rows])
+        if self.balance == "downsample":
+            sizes[:] = min(sizes[sizes > 0].min(), max(most // len(self.classes_), 1))
+        elif most < len(rows):
+            sizes = np.maximum(sizes * most // len(rows), 1)
+        self.rows_ = rows[sample_per_class(y[rows], sizes, self.random_state)]
+        self.labels_ = y[self.rows_]
+        self.vote_weights_ = self.class_weights(self.labels_)
+        self.prior_ = np.bincount(y) / len(y)
+        self.excerpts_ = [texts[row][:_EXCERPT] for row in self.rows_.tolist()]
+
+    def kneighbors(
+        self, texts: Iterable[str], n_neighbors: int | None = None, return_distance: bool = True
+    ) -> Any:
+        """Distances to the nearest training texts and their rows, nearest first.
+
+        A text with no known word is as far as can be, 2, from every training text.
+        """
+        distances, references = self._nearest(self._queries(texts), n_neighbors or self.k)
+        return (distances, self.rows_[references]) if return_distance else self.rows_[references]
+
+    def class_scores(self, texts: Corpus) -> np.ndarray:
+        return self._votes(texts, self._nearest(texts, self.k)[1])
+
+    def predict_each(self, texts: Corpus, values: Sequence[int]) -> list[np.ndarray]:
+        """The predictions for several values of `k`, from one search."""
+        nearest = self._nearest(texts, max(values))[1]
+        return [self.classes_[self._votes(texts, nearest[:, :k]).argmax(axis=1)] for k in values]
+
+    def explain(self, text: str) -> Explanation:
+        explanation = super().explain(text)
+        corpus = Corpus.of([text])
+        if self.covered(corpus)[0]:
+            labels = self.classes_[self.labels_].tolist()
+            (distances,), (references,) = self._nearest(corpus, self.k)
+            explanation.neighbours = [
+                Neighbour(
+                    int(self.rows_[at]),
+                    distance,
+                    labels[at],
+                    self.excerpts_[at],
+                    self.moves(corpus, at),
+                )
+                for distance, at in zip(distances.tolist(), references.tolist(), strict=True)
+            ]
+        return explanation
+
+    def moves(self, text: Corpus, reference: int) -> list[tuple[str, str, float, float]]:
+        return []
+
+    def evidence(self, text: Corpus) -> tuple[list[str], np.ndarray]:
+        """The votes of each class's neighbours."""
+        votes = np.diag(self.class_scores(text)[0])
+        kind = "neighbours" if self.covered(text)[0] else "prior"
+        return [f"({label} {kind})" for label in self.classes_], votes
+
+    def _training_rows(self, corpus: Corpus, y: np.ndarray) -> tuple[Corpus, np.ndarray]:
+        # `choose_references` does the down-sampling, so that rows keep their numbers.
+        return corpus, y
+
+    def _nearest(self, texts: Corpus, k: int) -> tuple[np.ndarray, np.ndarray]:
+        if k < 1:
+            raise PolarityError(f"the number of neighbours must be at least 1, not {k}")
+        k = min(k, len(self.rows_))
+        distances = np.full((len(texts), k), FARTHEST)
+        references = np.tile(np.arange(k), (len(texts), 1))
+        known = np.flatnonzero(self.covered(texts))
+        if len(known):
+            queries = texts if len(known) == len(texts) else texts.take(known)
+            distances[known], references[known] = self.search(queries, k)
+        return distances, references
+
+    def _votes(self, texts: Corpus, nearest: np.ndarray) -> np.ndarray:
+        labels = self.labels_[nearest]
+        weights = self.vote_weights_[labels] + _NEAREST_BONUS / 2.0 ** np.arange(
+            nearest.shape[1]
+        ).clip(max=60)
+        votes = np.column_stack(
+            [(weights * (labels == c)).sum(axis=1) for c in range(len(self.classes_))]
+        )
+        votes /= votes.sum(axis=1, keepdims=True)
+        votes[~self.covered(texts)] = self.prior_
+        return votes
+
+
+@parameters
+class TfidfNeighbours(NeighbourMethod):
+    """L1 distance between L1-normalised TF-IDF vectors: WMD without the word vectors."""
+
+    forms: Forms = "words"
+
+    def learn(self, texts: Corpus, y: np.ndarray) -> None:
+        view = View(self.language_, forms=self.forms, content_only=True)
+        self.features_ = NgramFeatures(view, "tfidf")
+        X = shares(self.features_.fit_transform(texts, 1))
+        self.choose_references(texts, y, np.diff(X.indptr) > 0, len(y))
+        self.references_ = X[self.rows_]
+
+    def covered(self, texts: Corpus) -> np.ndarray:
+        return np.diff(self.features_.transform(texts).indptr) > 0
+
+    def search(self, texts: Corpus, k: int) -> tuple[np.ndarray, np.ndarray]:
+        X, by_word = shares(self.features_.transform(texts)), self._by_word
+        if X.shape[1] != by_word.shape[1]:
+            raise PolarityError("the model's references do not match its vocabulary")
+        postings = (by_word.data, by_word.indices, by_word.indptr, by_word.shape[0])
+        return _nearest_by_overlap(X.data, X.indices, X.indptr, *postings, k)
+
+    @cached_property
+    def _by_word(self) -> Any:
+        return self.references_.tocsc()
+
+
+@njit(cache=True, nogil=True)
+def _nearest_by_overlap(
+    values: np.ndarray,
+    words: np.ndarray,
+    pointers: np.ndarray,
+    posted_values: np.ndarray,
+    posted_rows: np.ndarray,
+    posted_pointers: np.ndarray,
+    references: int,
+    k: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Between vectors that sum to one, the L1 distance is 2 - 2 sum(min(a, b))."""
+    distances = np.full((len(pointers) - 1, k), np.inf)
+    nearest = np.zeros((len(pointers) - 1, k), np.int64)
+    for query in range(len(pointers) - 1):
+        overlap = np.zeros(references)
+        for at in range(pointers[query], pointers[query + 1]):
+            for post in range(posted_pointers[words[at]], posted_pointers[words[at] + 1]):
+                overlap[posted_rows[post]] += min(values[at], posted_values[post])
+        for reference in range(references):
+            distance = max(2 - 2 * overlap[reference], 0.0)
+            place = k
+            while place and distance < distances[query, place - 1] - 1e-12:
+                if place < k:
+                    distances[query, place] = distances[query, place - 1]
+                    nearest[query, place] = nearest[query, place - 1]
+                place -= 1
+            if place < k:
+                distances[query, place], nearest[query, place] = distance, reference
+    return distances, nearest

@@ -1,0 +1,182 @@
+"""Texts as one array of token ids."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, repeat
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from polarity.errors import PolarityError
+from polarity.text import tokens
+from polarity.text.interning import expand, intern_chunks, renumber
+
+MAX_TEXT_LENGTH = 10_000_000
+
+T = TypeVar("T")
+
+
+class Corpus(Sequence[str]):
+    """A sequence of texts, with their tokens coded as integers.
+
+    Text `i` has the tokens `[words[t] for t in ids[offsets[i]:offsets[i + 1]]]`. Ids follow first
+    appearance and every word occurs, so a slice equals the same texts encoded afresh: nothing about
+    the other rows can reach a model through it.
+    """
+
+    def __init__(
+        self, texts: Sequence[str], ids: np.ndarray, offsets: np.ndarray, words: list[str]
+    ) -> None:
+        self.texts, self.ids, self.offsets, self.words = texts, ids, offsets, words
+        self._derived: dict[Any, Any] = {}
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Corpus":
+        """Encode texts. A Corpus is returned as it is."""
+        if isinstance(texts, Corpus):
+            return texts
+        texts = _checked(texts)
+        # Byte 255 never occurs in UTF-8, so it can end each text.
+        encoded = [tokens.strip_markup(text).encode("utf-8", "replace") for text in texts]
+        data = b"\xff".join([*encoded, b""])
+        del encoded
+        chunk_codes, offsets, chunks = intern_chunks(data, 255, len(texts))
+        del data
+        pieces = " ".join(tokens.split_pieces(chunks)).encode("utf-8", "replace")
+        piece_codes, piece_offsets, distinct = intern_chunks(pieces, 0, chunks.count(tokens.END))
+        word_codes, words = _number(map(tokens.normalise, distinct.split(tokens.END)[:-1]))
+        ids, offsets = expand(chunk_codes, offsets, word_codes[piece_codes], piece_offsets)
+        return cls(texts, ids, offsets, words)
+
+    @classmethod
+    def from_tokens(cls, documents: Sequence[Sequence[str]]) -> "Corpus":
+        """Encode texts that are already split into tokens."""
+        ids, words = _number(chain.from_iterable(documents))
+        offsets = _offsets(np.fromiter(map(len, documents), np.int64, len(documents)))
+        return cls([" ".join(document) for document in documents], ids, offsets, words)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.texts[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Corpus, (self.texts, self.ids, self.offsets, self.words)
+
+    def __repr__(self) -> str:
+        return f"Corpus({len(self):,} texts, {len(self.ids):,} tokens, {len(self.words):,} words)"
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return self.offsets[1:] - self.offsets[:-1]
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The text that each token belongs to."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @cached_property
+    def digest(self) -> str:
+        """A fingerprint of the tokens."""
+        state = hashlib.sha256(tokens.END.join(self.words).encode())
+        state.update(self.ids.tobytes())
+        state.update(self.offsets.tobytes())
+        return state.hexdigest()
+
+    def derived(self, key: Hashable, derive: Callable[["Corpus"], T]) -> T:
+        """`derive(self)`, computed once for each `key`."""
+        if key not in self._derived:
+            result = derive(self)
+            # None stands for the corpus itself: a cycle would keep large batches in memory.
+            self._derived[key] = None if result is self else result
+        return cast(T, self if self._derived[key] is None else self._derived[key])
+
+    def tokens(self, row: int) -> list[str]:
+        return [self.words[t] for t in self.ids[self.offsets[row] : self.offsets[row + 1]].tolist()]
+
+    def lookup(self, table: Mapping[str, Any], default: Any, dtype: Any) -> np.ndarray:
+        """Each word's entry in `table`. Index the result by `ids` for each token's."""
+        return np.fromiter(map(table.get, self.words, repeat(default)), dtype, len(self.words))
+
+    def flags(self, test: Callable[[str], object]) -> np.ndarray:
+        """Whether each word passes `test`."""
+        return np.fromiter(map(test, self.words), bool, len(self.words))
+
+    def totals(self, token_values: np.ndarray) -> np.ndarray:
+        """The sum of a value per token over each text."""
+        return np.bincount(self.rows, token_values, len(self))
+
+    def take(self, rows: Any) -> "Corpus":
+        """The texts at the given positions."""
+        rows = np.asarray(rows, np.int64)
+        one_each = np.arange(len(rows) + 1)
+        ids, offsets = expand(rows.astype(np.int32), one_each, self.ids, self.offsets)
+        return self._compact([self.texts[row] for row in rows.tolist()], ids, offsets)
+
+    def keep(self, token_mask: np.ndarray) -> "Corpus":
+        """The same texts with only the marked tokens."""
+        return self._compact(self.texts, self.ids[token_mask], _offsets(token_mask)[self.offsets])
+
+    def rename(self, names: list[str]) -> "Corpus":
+        """Give each word a new name. Words that get the same name merge."""
+        if names == self.words:
+            return self
+        codes, words = _number(names)
+        return Corpus(self.texts, codes[self.ids], self.offsets, words)
+
+    def rewrite(self, rule: Callable[[str], Sequence[str]]) -> "Corpus":
+        """Replace each word by any number of words."""
+        replacements = list(map(rule, self.words))
+        codes, words = _number(chain.from_iterable(replacements))
+        starts = _offsets(np.fromiter(map(len, replacements), np.int64, len(replacements)))
+        return Corpus(self.texts, *expand(self.ids, self.offsets, codes, starts), words)
+
+    def prefix(self, token_mask: np.ndarray, prefix: str) -> "Corpus":
+        """Put `prefix` before the marked tokens, which makes them words of their own."""
+        size, words = len(self.words), self.words
+        ids, old = renumber(self.ids + token_mask * np.int32(size), 2 * size)
+        names = [words[t] if t < size else prefix + words[t - size] for t in old.tolist()]
+        return Corpus(self.texts, ids, self.offsets, names)
+
+    def split(self, token_ends: np.ndarray) -> tuple["Corpus", np.ndarray]:
+        """Cut texts after each marked token. Returns the parts and the text each came from.
+
+        The parts have tokens only: their raw texts are empty.
+        """
+        offsets = np.union1d(self.offsets, np.flatnonzero(token_ends) + 1)
+        parts = Corpus([""] * (len(offsets) - 1), self.ids, offsets, self.words)
+        return parts, self.rows[offsets[:-1]]
+
+    def _compact(self, texts: Sequence[str], ids: np.ndarray, offsets: np.ndarray) -> "Corpus":
+        ids, old = renumber(ids, len(self.words))
+        return Corpus(texts, ids, offsets, list(map(self.words.__getitem__, old.tolist())))
+
+
+def _number(names: Iterable[str]) -> tuple[np.ndarray, list[str]]:
+    codes: dict[str, int] = {}
+    return np.array([codes.setdefault(name, len(codes)) for name in names], np.int32), list(codes)
+
+
+def _offsets(lengths: np.ndarray) -> np.ndarray:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def _checked(texts: Any) -> list[str]:
+    if isinstance(texts, str | bytes):
+        raise PolarityError("expected a list of texts, got a single string: pass [text]")
+    if getattr(texts, "ndim", 1) != 1:
+        raise PolarityError(f"expected one column of texts, got a table of shape {texts.shape}")
+    listed = texts.tolist() if hasattr(texts, "tolist") else list(texts)
+    for row, text in enumerate(listed):
+        if not isinstance(text, str):
+            raise PolarityError(f"text {row} is not a string: {text!r:.40}")
+        if len(text) > MAX_TEXT_LENGTH:
+            raise PolarityError(f"text {row} is longer than {MAX_TEXT_LENGTH:,} characters")
+    return listed

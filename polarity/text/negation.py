@@ -1,0 +1,70 @@
+"""The scope of negation (Das and Chen 2001; Pang et al. 2002)."""
+
+from functools import cache
+
+import numpy as np
+from numba import njit
+
+from polarity.text import languages, tokens
+from polarity.text.corpus import Corpus
+
+PREFIX = "NOT_"
+WORD, NEGATOR, PUNCTUATION, TRANSPARENT = range(4)
+
+# Quotation marks and signs inside a clause neither take the prefix nor end the scope.
+_TRANSPARENT = (*"\"'$%&/+=#@*€£", tokens.URL, tokens.USER)
+
+
+@cache
+def _listed_kinds(language: str) -> dict[str, int]:
+    negators = languages.word_list(language, "negators")
+    return {
+        **dict.fromkeys(_TRANSPARENT, TRANSPARENT),
+        **dict.fromkeys([*negators, *map(str.upper, negators)], NEGATOR),
+    }
+
+
+def word_kinds(corpus: Corpus, language: str) -> np.ndarray:
+    """Each word's part in negation."""
+    listed = _listed_kinds(language).get
+    contracted = ("n't", "N'T") if language == "en" else ()
+    kinds = [
+        listed(word)
+        or (NEGATOR if word.endswith(contracted) else WORD if word[0].isalnum() else PUNCTUATION)
+        for word in corpus.words
+    ]
+    return np.array(kinds, np.uint8)
+
+
+@njit(cache=True, nogil=True)
+def _scopes(ids: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, reach: int) -> np.ndarray:
+    negated = np.zeros(len(ids), np.bool_)
+    for text in range(len(offsets) - 1):
+        left = 0
+        for at in range(offsets[text], offsets[text + 1]):
+            kind = kinds[ids[at]]
+            if kind == PUNCTUATION:
+                left = 0
+            elif kind != TRANSPARENT:
+                negated[at] = left > 0
+                left = reach if kind == NEGATOR else left - 1
+    return negated
+
+
+def negated_tokens(corpus: Corpus, language: str, reach: int | None = None) -> np.ndarray:
+    """Mark each word after a negator, up to the next punctuation mark or `reach` words."""
+    kinds = word_kinds(corpus, language)
+    return _scopes(corpus.ids, corpus.offsets, kinds, reach or len(corpus.ids))
+
+
+def join_particles(corpus: Corpus, language: str) -> Corpus:
+    """Join each negating particle to the next word, as in `не_нравится`."""
+    for particle in languages.word_list(language, "particles"):
+        if particle not in corpus.words:
+            continue
+        is_word = word_kinds(corpus, language) == WORD
+        joined = np.zeros(len(corpus.ids), bool)
+        joined[1:] = corpus.ids[:-1] == corpus.words.index(particle)
+        joined[1:] &= is_word[corpus.ids[1:]] & (corpus.rows[1:] == corpus.rows[:-1])
+        corpus = corpus.prefix(joined, f"{particle}_").keep(~np.roll(joined, -1))
+    return corpus

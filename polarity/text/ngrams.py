@@ -1,0 +1,207 @@
+"""N-grams as the columns of a sparse matrix."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+from polarity.storable import Storable
+from polarity.text.corpus import Corpus
+from polarity.text.interning import add_pairs, find_pairs, slots_for, tally
+
+_LOW_HALF = (1 << 32) - 1
+_UNWEIGHTED = np.empty(0)
+
+
+class NgramIndex(Storable):
+    """An exact trie of the n-grams seen in training.
+
+    An n-gram of each order is a pair: its prefix's number in the order below, and its last word.
+    Nodes are numbered order by order. `columns`, if set, maps nodes to a chosen few, or to -1.
+    """
+
+    def __init__(self, words: list[str], order: int, unordered: bool = False) -> None:
+        self.words = words
+        self.pairs = [np.empty(0, np.int64) for _ in range(order - 1)]
+        self.unordered = unordered
+        self.columns: np.ndarray | None = None
+
+    @classmethod
+    def build(
+        cls, corpus: Corpus, order: int, unordered: bool = False
+    ) -> tuple["NgramIndex", np.ndarray]:
+        """Index a corpus. Also returns its codes, as `codes` would."""
+        index = cls(corpus.words, order, unordered)
+
+        def add(level: int, prefixes: np.ndarray, words: np.ndarray) -> np.ndarray:
+            nodes, index.pairs[level] = add_pairs(prefixes, words, index.pairs[level])
+            return nodes
+
+        return index, index._numbered(index._walk(corpus.ids, corpus.offsets, add))
+
+    def codes(self, corpus: Corpus) -> np.ndarray:
+        """The column of the n-gram of each order (row) that ends at each token, or -1."""
+
+        def find(level: int, prefixes: np.ndarray, words: np.ndarray) -> np.ndarray:
+            return find_pairs(prefixes, words, self.pairs[level], self._slots[level])
+
+        ids = corpus.lookup(self._word_ids, -1, np.int32)[corpus.ids]
+        return self._numbered(self._walk(ids, corpus.offsets, find))
+
+    def counts(
+        self,
+        corpus: Corpus,
+        codes: np.ndarray | None = None,
+        weights: np.ndarray = _UNWEIGHTED,
+        add: bool = True,
+    ) -> csr_array:
+        """Texts by n-grams: the sum, or the largest, of the weights of each one's last tokens."""
+        codes = self.codes(corpus) if codes is None else codes
+        return count_matrix(codes, corpus.offsets, len(self), weights, add)
+
+    def __len__(self) -> int:
+        return int(self._starts[-1]) if self.columns is None else len(self._column_nodes)
+
+    @property
+    def orders(self) -> np.ndarray:
+        """How many words each column has."""
+        return self._by_column(np.repeat(np.arange(1, len(self._starts)), np.diff(self._starts)))
+
+    @property
+    def prefixes(self) -> np.ndarray:
+        """The node of each column's prefix, or -1 for a single word."""
+        longer = [(p >> 32) + start for p, start in zip(self.pairs, self._starts, strict=False)]
+        return self._by_column(np.concatenate([np.full(len(self.words), -1), *longer]))
+
+    def word_sums(self, word_values: np.ndarray) -> np.ndarray:
+        """For each column, the sum of a value per word over its words."""
+        sums = [word_values]
+        for pairs in self.pairs:
+            sums.append(sums[-1][pairs >> 32] + word_values[pairs & _LOW_HALF])
+        return self._by_column(np.concatenate(sums))
+
+    def names(self, columns: Iterable[int]) -> list[str]:
+        return [" ".join(self._spell(column)) for column in columns]
+
+    def restrict(self, nodes: np.ndarray) -> "NgramIndex":
+        """An index whose columns are these nodes of a whole index. It keeps only what they need."""
+        needed = np.zeros(self._starts[-1], bool)
+        needed[nodes] = True
+        levels = np.split(needed, self._starts[1:-1])
+        for level in reversed(range(len(self.pairs))):
+            pairs = self.pairs[level][levels[level + 1]]
+            levels[level][pairs >> 32] = True
+            levels[0][pairs & _LOW_HALF] = True
+        numbers = [np.cumsum(level) - 1 for level in levels]
+        words = [self.words[word] for word in np.flatnonzero(levels[0]).tolist()]
+        small = NgramIndex(words, len(levels), self.unordered)
+        for level, pairs in enumerate(self.pairs):
+            kept = pairs[levels[level + 1]]
+            small.pairs[level] = numbers[level][kept >> 32] << 32 | numbers[0][kept & _LOW_HALF]
+        small.columns = np.full(needed.sum(), -1, np.int32)
+        small.columns[np.searchsorted(np.flatnonzero(needed), nodes)] = np.arange(len(nodes))
+        return small
+
+    def check_loaded(self) -> None:
+        if self.columns is not None:
+            chosen = np.sort(self.columns[self.columns >= 0])
+            if (
+                self.columns.shape != (self._starts[-1],)
+                or (chosen != np.arange(len(chosen))).any()
+            ):
+                raise ValueError("the n-gram columns do not match the n-grams")
+
+    def _walk(
+        self,
+        ids: np.ndarray,
+        offsets: np.ndarray,
+        extend: Callable[[int, np.ndarray, np.ndarray], np.ndarray],
+    ) -> np.ndarray:
+        nodes = np.empty((len(self.pairs) + 1, len(ids)), np.int32)
+        nodes[0] = ids
+        window = [ids]
+        for level in range(len(self.pairs)):
+            if self.unordered:
+                window.append(_previous(window[-1], offsets))
+                node, *rest = np.sort(window, axis=0)
+                for step, words in enumerate(rest):
+                    node = extend(step, node, words)
+            else:
+                node = extend(level, _previous(nodes[level], offsets), ids)
+            nodes[level + 1] = node
+        return nodes
+
+    def _numbered(self, nodes: np.ndarray) -> np.ndarray:
+        _number_across_orders(nodes, self._starts, self.columns)
+        return nodes
+
+    def _by_column(self, node_values: np.ndarray) -> np.ndarray:
+        return node_values if self.columns is None else node_values[self._column_nodes]
+
+    def _spell(self, column: int) -> list[str]:
+        node = column if self.columns is None else self._column_nodes[column]
+        order = int(np.searchsorted(self._starts, node, side="right"))
+        node -= self._starts[order - 1]
+        words = []
+        for pairs in reversed(self.pairs[: order - 1]):
+            words.append(self.words[pairs[node] & _LOW_HALF])
+            node = pairs[node] >> 32
+        return [self.words[node], *reversed(words)]
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.cumsum([0, len(self.words), *map(len, self.pairs)])
+
+    @cached_property
+    def _word_ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def _slots(self) -> list[np.ndarray]:
+        return [slots_for(pairs, len(pairs)) for pairs in self.pairs]
+
+    @cached_property
+    def _column_nodes(self) -> np.ndarray:
+        assert self.columns is not None
+        nodes = np.flatnonzero(self.columns >= 0)
+        return nodes[np.argsort(self.columns[nodes])]
+
+
+def count_matrix(
+    codes: np.ndarray,
+    offsets: np.ndarray,
+    width: int,
+    weights: np.ndarray = _UNWEIGHTED,
+    add: bool = True,
+) -> csr_array:
+    """Records by codes. See `tally`. The column indices of a row are not sorted."""
+    values, indices, pointers = tally(codes, offsets, weights, add)
+    if len(values) < 2**31:
+        # scipy widens both index arrays if either is wide, and liblinear refuses wide ones.
+        pointers = pointers.astype(np.int32)
+    return csr_array((values, indices, pointers), shape=(len(offsets) - 1, width))
+
+
+@njit(cache=True, nogil=True)
+def _previous(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """Each token's predecessor's value, or -1 at the start of a text."""
+    shifted = np.empty_like(values)
+    for at in range(1, len(values)):
+        shifted[at] = values[at - 1]
+    for start in offsets:
+        if start < len(values):
+            shifted[start] = -1
+    return shifted
+
+
+@njit(cache=True, nogil=True)
+def _number_across_orders(
+    nodes: np.ndarray, starts: np.ndarray, columns: np.ndarray | None
+) -> None:
+    for order in range(nodes.shape[0]):
+        for at in range(nodes.shape[1]):
+            if nodes[order, at] >= 0:
+                node = nodes[order, at] + starts[order]
+                nodes[order, at] = node if columns is None else columns[node]

@@ -1,0 +1,82 @@
+"""Copies of a text, and texts that quote each other."""
+
+import re
+
+import numpy as np
+from numba import njit
+
+from polarity.text.corpus import Corpus
+from polarity.text.interning import among
+from polarity.text.view import lowered
+
+_SHINGLE_WORDS = 10
+# A stock phrase can fill one or two shingles of a short text.
+_SHINGLES_NEEDED = 3
+_LETTERS = re.compile(r"[^\W_]+")
+
+
+def fingerprints(corpus: Corpus) -> np.ndarray:
+    """A number per text, equal for texts with the same tokens. It holds in this process only."""
+    return _hashes(lowered(corpus), 0)[0]
+
+
+def copy_groups(corpus: Corpus) -> np.ndarray:
+    """For each text, the position of its first copy."""
+    _, first, group = np.unique(fingerprints(corpus), return_index=True, return_inverse=True)
+    return first[group]
+
+
+def shared_texts(ours: Corpus, theirs: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """Mark the texts on each side that copy, contain or are mostly contained in one on the other.
+
+    Case, punctuation and the way contractions were split are ignored.
+    """
+    sides = [corpus.derived("shingles", _shingles) for corpus in (ours, theirs)]
+    small, large = sorted((shingles for _, shingles, _ in sides), key=len)
+    common = np.unique(large[among(large, np.unique(small))])
+    marks, quoted = [], []
+    for whole, shingles, rows in sides:
+        hit = among(shingles, common)
+        hits, total = (np.bincount(found, minlength=len(whole)) for found in (rows[hit], rows))
+        marks.append((hits >= _SHINGLES_NEEDED) & (2 * hits >= total))
+        quoted.append(np.unique(shingles[hit & marks[-1][rows]]))
+    for side, (whole, shingles, rows) in enumerate(sides):
+        marks[side][rows[among(shingles, quoted[1 - side])]] = True
+        marks[side] |= np.isin(whole, sides[1 - side][0]) & (whole != 0)
+    return marks[0], marks[1]
+
+
+def _shingles(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    bare = lowered(corpus).rewrite(
+        lambda word: (word,) if word.isalpha() else _LETTERS.findall(word.removesuffix("n't"))
+    )
+    return _hashes(bare, _SHINGLE_WORDS)
+
+
+def _hashes(corpus: Corpus, width: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    words = np.fromiter(map(hash, corpus.words), np.int64, len(corpus.words))
+    return _rolling_hashes(words, corpus.ids, corpus.offsets, width)
+
+
+@njit(cache=True, nogil=True)
+def _rolling_hashes(
+    words: np.ndarray, ids: np.ndarray, offsets: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each text's hash, then the hash and the text of each run of `width` words."""
+    base, lead = 0x2545F4914F6CDD1D, 1
+    for _ in range(width - 1):
+        lead *= base
+    whole = np.zeros(len(offsets) - 1, np.int64)
+    shingles = np.empty(len(ids) if width else 0, np.int64)
+    rows = np.empty(len(shingles), np.int32)
+    found = 0
+    for row in range(len(whole)):
+        window = 0
+        for at in range(offsets[row], offsets[row + 1]):
+            whole[row] = (whole[row] ^ (whole[row] >> 31)) * base + words[ids[at]]
+            window = window * base + words[ids[at]]
+            if width and at - offsets[row] >= width - 1:
+                shingles[found], rows[found] = window, row
+                window -= lead * words[ids[at - width + 1]]
+                found += 1
+    return whole, shingles[:found], rows[:found]

@@ -1,0 +1,117 @@
+"""The token rules. They see each distinct whitespace-delimited chunk once."""
+
+import html
+import re
+import unicodedata
+from functools import cache
+from itertools import product
+
+from polarity.files import package_file
+
+URL = "<url>"
+USER = "<user>"
+END = "\0"
+
+_MARKUP = re.compile(
+    r"<(?:/?[a-zA-Z][a-zA-Z0-9]{0,15}+(?:\s*+/?|\s[^<>=]{0,200}+=[^<>]{0,2000}+)|!--[^<>]{0,2000}+)>"
+)
+_ENTITY = re.compile(r"&(?:amp;)?#?\w{1,10};")
+_LOOKALIKES = str.maketrans(
+    {
+        **dict.fromkeys("’‘ʼ´`\x91\x92", "'"),
+        **dict.fromkeys("“”„«»\x93\x94", '"'),
+        **dict.fromkeys("—–―\x96\x97", " -- "),
+        **dict.fromkeys("‐‑", "-"),
+        **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"),
+        "\x85": "...",
+        "™": " ",
+        "ё": "е",
+        "Ё": "Е",
+    }
+)
+# Combining marks belong to their word, but `\w` does not match them.
+_LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e]"
+_SKIN = r"[\U0001f3fb-\U0001f3ff]?"
+EMOTICON = (
+    r">?[:;=]['\-^]?(?:\)++|\(++|[\]\[/\\|*](?![\w/\\])|[DPpOoSs]++(?!\w))"
+    r"|\(-?[:;](?![\w)])|</?3++(?!\w)|\^_*\^|-_++-|\){2,}+|\({2,}+"
+)
+_PIECE = re.compile(
+    rf"""\0
+    | (?:[hH][tT][tT][pP][sS]?://|www\.) [^\s\0]* [\w/]
+    | \d++ (?:[.,:/]\d++)++
+    | {_LETTER}++ (?:['-]{_LETTER}++)*+
+    | {EMOTICON}
+    | (?<!\w) [@\#] \w++
+    | (?<![^\0]) '(?:s|re|ve|ll|d|m) (?=\0)
+    | \.{{2,}}+ | [!?]++ | -{{2,}}+ | \*{{2,5}}
+    | [\U0001f1e6-\U0001f1ff]{{2}}
+    | \S {_SKIN} (?:\u200d [^\s\0] {_SKIN}){{0,4}}""",
+    re.VERBOSE,
+)
+_RUN = re.compile(r"(\D)\1\1+")
+_LINK = re.compile(r"https?://.|www\..")
+_MOST_RUNS_TRIED = 4
+
+
+def strip_markup(text: str) -> str:
+    """Remove tags. This is the one rule that must see across whitespace."""
+    return _MARKUP.sub(" ", text) if "<" in text else text
+
+
+def split_pieces(chunks: str) -> list[str]:
+    """Split END-terminated chunks into pieces, keeping each END."""
+    if "&" in chunks:
+        chunks = _ENTITY.sub(lambda found: html.unescape(html.unescape(found[0])), chunks)
+    if not chunks.isascii():
+        chunks = END.join([c if c.isascii() else _standard_form(c) for c in chunks.split(END)])
+    return _PIECE.findall(chunks)
+
+
+def _standard_form(chunk: str) -> str:
+    return unicodedata.normalize("NFKC", chunk.translate(_LOOKALIKES))
+
+
+def normalise(piece: str) -> str:
+    """A piece's token: lower case unless it is all capitals, and never lengthened."""
+    token = piece.lower()
+    if not token.isalpha():
+        if token[0] == "@" and len(token) > 1:
+            return USER
+        if _LINK.match(token):
+            return URL
+        if token[0] in ".!?*":
+            return _repeated_mark(token)
+    if _RUN.search(token):
+        token = _squeeze(token)
+    return token.upper() if piece.isupper() and (len(piece) > 1 or piece == "I") else token
+
+
+def _repeated_mark(marks: str) -> str:
+    if len(marks) == 1 or marks[0] == "*":
+        return marks
+    if marks[0] == ".":
+        return "..."
+    return "?!" if "?" in marks and "!" in marks else marks[:2]
+
+
+def _squeeze(token: str) -> str:
+    """Cut each run to two characters or one, whichever spells a known word."""
+    first, *rest = _RUN.split(token)
+    repeated, tails = rest[::2], rest[1::2]
+    if not any(map(str.isalpha, repeated)):
+        return _RUN.sub(r"\1\1", token)
+    if len(repeated) <= _MOST_RUNS_TRIED:
+        for lengths in product((2, 1), repeat=len(repeated)):
+            runs = zip(repeated, lengths, tails, strict=True)
+            spelling = first + "".join(letter * n + tail for letter, n, tail in runs)
+            if spelling in _known_words():
+                return spelling
+    return _RUN.sub(r"\1", token)
+
+
+@cache
+def _known_words() -> frozenset[str]:
+    listing = package_file("textblob", "en", "en-spelling.txt").read_text(encoding="utf-8")
+    # A word seen once is as likely a scanning error ("soo") as a word.
+    return frozenset(re.findall(r"^([a-z]+) (?:[2-9]|\d\d)", listing, re.MULTILINE))

@@ -1,0 +1,111 @@
+"""The ways in which a method can look at a corpus."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from polarity.errors import NotApplicable, unknown
+from polarity.storable import Storable
+from polarity.text import languages, tags
+from polarity.text.corpus import Corpus
+from polarity.text.negation import PREFIX, join_particles, negated_tokens
+
+Forms = Literal["words", "stems", "lemmas"]
+
+_MARKS = ".,;:!?¡¿-()[]\"'/*&"
+_SENTENCE_ENDS = frozenset([".", "!", "?", "!!", "??", "?!"])
+
+
+@dataclass(frozen=True)
+class View(Storable):
+    """A recipe that turns the tokenizer's output into the words that a method counts."""
+
+    language: str = "en"
+    lowercase: bool = True
+    negation: bool = False
+    forms: Forms = "words"
+    content_only: bool = False  # drop stop words and punctuation
+    adjectives_only: bool = False
+    join_particles: bool = False
+    rewrite: bool = False  # expand contractions and merge variants, after Cui et al. (2006)
+
+    def __post_init__(self) -> None:
+        name = languages.NAMES[self.language]
+        if self.adjectives_only and self.language != "en":
+            raise NotApplicable(
+                f"adjectives are tagged in English only, and this text is in {name}"
+            )
+        if self.forms != "words" and self.language == "other":
+            raise NotApplicable(f"there are no {self.forms} for {name}")
+
+    def __call__(self, corpus: Corpus) -> Corpus:
+        return corpus.derived(self, self._apply)
+
+    def _apply(self, corpus: Corpus) -> Corpus:
+        language = self.language
+        if self.lowercase:
+            corpus = lowered(corpus)
+        if self.rewrite:
+            corpus = corpus.rewrite(lambda word: _rewritten(word, language))
+        if self.join_particles:
+            corpus = join_particles(corpus, language)
+        # Scopes and stop words are read from whole words, before any is dropped or stemmed.
+        negated = negated_tokens(corpus, language) if self.negation else None
+        kept = self._kept_tokens(corpus)
+        if self.forms != "words":
+            shorten = languages.stems if self.forms == "stems" else languages.lemmas
+            short = shorten(corpus.words, language)
+            corpus = corpus.rename([s or word for s, word in zip(short, corpus.words, strict=True)])
+        if negated is not None and negated.any():
+            corpus = corpus.prefix(negated, PREFIX)
+        return corpus if kept is None else corpus.keep(kept)
+
+    def _kept_tokens(self, corpus: Corpus) -> np.ndarray | None:
+        if self.adjectives_only:
+            return tags.tagged(corpus, *tags.ADJECTIVES)
+        if self.content_only:
+            stop = languages.word_list(self.language, "stopwords")
+            content = corpus.flags(lambda word: word not in stop and word.strip(_MARKS) != "")
+            faces = corpus.flags(lambda word: len(word) > 1 and word[-1] in "()")
+            return (content | faces)[corpus.ids]
+        return None
+
+
+def lowered(corpus: Corpus) -> Corpus:
+    """The corpus without its all-capitals emphasis."""
+    return corpus.derived("lowered", lambda c: c.rename(list(map(str.lower, c.words))))
+
+
+def sentences(corpus: Corpus) -> tuple[Corpus, np.ndarray]:
+    """Each text's sentences, and the text that each came from."""
+    return corpus.split(corpus.flags(_SENTENCE_ENDS.__contains__)[corpus.ids])
+
+
+@lru_cache(maxsize=1 << 17)
+def _rewritten(word: str, language: str) -> tuple[str, ...]:
+    rules = languages.table(language, "rewrites.tsv")
+    parts = [word]
+    if word not in rules and "'" in word:
+        for pattern, replacement in rules.items():
+            if pattern.startswith("*") and word.endswith(pattern[1:]):
+                parts = replacement.replace("*", word[: 1 - len(pattern)]).split()
+                break
+    # Twice, because a replacement can hold a word with a rule of its own: isn't, is not, be not.
+    for _ in range(2):
+        parts = [new for part in parts for new in rules.get(part, part).split()]
+    return tuple(parts)
+
+
+def tokenize(
+    text: str, negation: bool = False, language: str = "auto", forms: Forms = "words"
+) -> list[str]:
+    """Split a text as the built-in methods do."""
+    corpus = Corpus.of([text])
+    if language == "auto":
+        language = languages.detect(corpus)
+    if language not in languages.NAMES:
+        raise unknown("language", language, languages.NAMES)
+    view = View(language, lowercase=forms != "words", negation=negation, forms=forms)
+    return view(corpus).tokens(0)
