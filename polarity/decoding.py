@@ -1,6 +1,7 @@
 """Bytes to text, in the encodings that English, Spanish and Russian files are saved in."""
 
 import os
+import re
 from pathlib import Path
 
 from polarity.errors import PolarityError
@@ -15,16 +16,16 @@ _ENCODINGS = [
     "cp1252",
     "cp1251",
 ]
-_CONTROLS = bytes(range(1, 32))
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_ASCII_RUN = re.compile(rb"(?<![\0-\x7f])([\0-\x7f]{10})[\0-\x7f]+([\0-\x7f]{10})")
 
 
 def encoding_of(data: bytes) -> str:
     import chardet
 
     if b"\0" not in data:
-        # chardet weighs only the start of its input, and takes control characters for binary data.
-        telling = (line for line in data.splitlines() if not line.isascii())
-        data = b" ".join(telling).translate(None, _CONTROLS)
+        # Long runs of ASCII drown what tells encodings apart, and control codes pass for binary.
+        data = _ASCII_RUN.sub(rb"\1\2", data).translate(None, _CONTROLS)
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"]
     if found is None:
         raise PolarityError("it holds binary data, not text")

@@ -6,12 +6,12 @@ from typing import Any
 
 from polarity.data.labels import number
 
-_FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_FORMULA_SIGNS = frozenset("=+-@＝＋－＠")
 
 
 def spreadsheet_safe(cell: str) -> str:
     """Put an apostrophe before what a spreadsheet would take for a formula. Numbers stay."""
-    if cell.lstrip().startswith(_FORMULA_SIGNS) and number(cell) is None:
+    if cell.lstrip()[:1] in _FORMULA_SIGNS and number(cell) is None:
         return "'" + cell
     return cell
 

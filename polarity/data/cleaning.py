@@ -1,13 +1,15 @@
 """A column of labels as people type them, reduced to one value for each class."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 from polarity.data.labels import number, strength
 from polarity.errors import PolarityError
 
-_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "\\n"}
+_SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_MISSING = {"", "na", "n/a", "<na>", "nan", "null", "?", "\\n", *_SHEET_ERRORS}
 #: These are classes beside words such as "+" and "p", but gaps among numbers.
 _MISSING_NUMBER = {"-", "–", "—", "none"}
 _RATING = re.compile(
@@ -45,8 +47,8 @@ def clean_labels(cells: Sequence[str]) -> tuple[list[Any], int | None]:
 
 
 def _tidy(cell: str) -> str:
-    cell = " ".join(cell.lower().split()).replace("\ufe0f", "").strip("'\"\ufeff\u200b")
-    return cell.removeprefix("__label__")
+    cell = " ".join(unicodedata.normalize("NFKC", cell).lower().split()).replace("\ufe0f", "")
+    return cell.strip("'\"\ufeff\u200b").rstrip(".").removeprefix("__label__")
 
 
 def _apply(cells: Sequence[str], spelling: dict[str, str], values: dict[str, Any]) -> list[Any]:

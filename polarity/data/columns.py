@@ -90,7 +90,9 @@ class Columns:
         rated = [name for name in others if names.is_named(name, names.STARS)] or [
             name for name in few if names.mentions(name, names.STARS)
         ]
-        polar = [name for name in few if self._is_polar(name)]
+        polar = [name for name in others if self._is_polar(name)]
+        if not set(polar) & set(few):  # A sparse column can cast doubt, but cannot win alone.
+            polar = []
         tiers = (
             rated if prefer_stars else [],
             [name for name in exact if name in filled] or exact,
@@ -163,7 +165,7 @@ class Columns:
 
     def _is_polar(self, name: str) -> bool:
         cells = set(self._sample(name))
-        return len(cells) > 1 and all(
+        return 1 < len(cells) <= 21 and all(
             strength(cell) is not None or ((value := number(cell)) is not None and abs(value) <= 10)
             for cell in cells
         )

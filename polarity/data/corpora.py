@@ -81,7 +81,7 @@ def _unescape_tweet(text: str) -> str:
     """Undo the JSON, HTML and repeated CSV escaping that these files went through."""
     if text.startswith('"') and text.endswith('"'):
         text = text[1:-1]
-    text = re.sub(r'\\?"+', '"', text)
+    text = re.sub(r'(\\?")+', '"', text)
     text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), text)
     return _unescape_html(text)
 

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from polarity.data import limits
+from polarity.data import limits, names
 from polarity.data.layout import (
     SAMPLE_ROWS,
     Layout,
     find_layout,
     holds_classes,
     holds_values,
+    is_value,
     usual_width,
 )
 from polarity.data.opening import row_too_long
@@ -91,10 +92,15 @@ def split_rows(lines: Iterable[str], dialect: Dialect) -> Iterator[tuple[int, li
 
 
 def _are_rows(lines: list[str], width: int) -> bool:
-    return width > 1 and all(line.count("\t") == width - 1 for line in lines if line.strip())
+    """Whether lines that quotes would join are each a row, with labels where the last has them."""
+    rows = [line.split("\t") for line in lines if line.strip()]
+    if width < 2 or any(len(row) != width for row in rows):
+        return False
+    *kinds, last = ([is_value(cell) for cell in row] for row in rows)
+    return last in kinds
 
 
-def table_rows(lines: Iterable[str], guess: Guess) -> Iterator[list[str]]:
+def table_rows(lines: Iterable[str], guess: Guess) -> Iterator[Sequence[str]]:
     width = len(guess.layout.columns)
     for number, row in islice(split_rows(lines, guess.dialect), guess.layout.start, None):
         if len(row) != width:
@@ -111,7 +117,7 @@ def table_rows(lines: Iterable[str], guess: Guess) -> Iterator[list[str]]:
                     f"that line; a text with {advice} in it must be in double quotes"
                 )
             del row[width:]
-        yield row
+        yield tuple(row)  # The garbage collector rescans lists, but not tuples of strings.
 
 
 def guess_table(lines: list[str], asked: Sequence[str], expected: bool) -> Guess | None:
@@ -162,19 +168,20 @@ def _try(lines: list[str], dialect: Dialect, asked: Sequence[str], expected: boo
     columns = list(zip(*full, strict=True))
     typed = regular >= 0.5 and any(holds_values(each) or holds_classes(each) for each in columns)
     # In prose, a space follows each comma.
-    prose = dialect.delimiter != "\t" and all(row[-1].startswith(" ") for row in full)
-    if expected:
-        fits = typed or regular >= (1 if prose else 0.9)
+    spaced = dialect.skipinitialspace or 2 * sum(row[-1][:1] == " " for row in full) > len(full)
+    prose = spaced and dialect.delimiter != "\t"
+    if layout.named:
+        # "Good food, overall" is a sentence, unless the lines below it are split alike.
+        sentence = dialect.skipinitialspace or grid[layout.start - 1][-1].startswith(" ")
+        fits = not sentence or (regular >= 0.9 and bool(body))
+    elif expected:
+        one_column = len(grid[0]) == 1 and names.is_named(grid[0][0], names.TEXT)
+        fits = typed or (regular >= 0.9 and not prose and not one_column)
     elif prose:
-        fits = regular >= 0.9 and any(_holds_labels(each) for each in columns)
+        fits = regular >= 0.9 and any(len(each) > 20 and holds_values(each) for each in columns)
     else:
-        fits = regular >= (0.6 if typed else 0.9) and (
-            typed or dialect.delimiter == "\t" or len(full) > 2
-        )
-    if not (fits or layout.named):
+        telling = typed or dialect.delimiter == "\t" or len(full) > 2
+        fits = telling and regular >= (0.6 if typed else 0.9)
+    if not fits:
         return None
     return Guess(dialect, layout, width, typed, regular)
-
-
-def _holds_labels(column: Sequence[str]) -> bool:
-    return len(column) > 20 and holds_values(column)

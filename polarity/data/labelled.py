@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polarity.data import names
 from polarity.data.cleaning import clean_labels
 from polarity.data.columns import Columns
 from polarity.data.dataset import Dataset
@@ -106,7 +105,7 @@ def _label_type(labels: list[Any]) -> type | None:
 def _classified(data: Dataset, column: str, top: int | None, stars: str | None) -> Dataset:
     numeric = data.labels.dtype.kind in "if"
     if numeric and not top:
-        top = star_scale(data.classes, names.mentions(column, names.STARS))
+        top = star_scale(data.classes, column)
     if stars is not None or top:
         data = map_stars(data, "3" if stars is None else stars, top)
     count = len(data.classes)

@@ -64,7 +64,8 @@ def find_layout(grid: Grid, asked: Sequence[str] = ()) -> Layout:
     if header is None:
         header = _unnamed_header(grid, width)
     if header is None:
-        return Layout(names.distinct_names([""] * width), 0, False, False)
+        excel_hint = bool(grid) and "".join(grid[0]) == "sep="
+        return Layout(names.distinct_names([""] * width), int(excel_hint), False, False)
     cells, body = list(grid[header]), grid[header + 1 :]
     # A separator at the end of each line makes no column.
     while not cells[-1].strip() and _mostly_empty(body, len(cells) - 1):

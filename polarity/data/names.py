@@ -22,11 +22,16 @@ STARS = _names(
     """stars star rating ratings score overall starrating estrellas puntuación puntuacion
     valoración valoracion calificación calificacion nota оценка рейтинг звезды звёзды"""
 )
+STAR_COUNT = _names("stars star estrellas звезды звёзды")
 VERDICT = _names("liked recommended recommend recomendado")
 CATEGORY = _names("category emotion y categoría categoria emoción категория эмоция")
-DATE = _names("date time timestamp datetime createdat created posted year fecha año дата время год")
+DATE = _names(
+    """date time timestamp datetime createdat created posted published when day year
+    fecha año дата время год"""
+)
 ID = _names("id index idx row no unnamed")
-KNOWN = TEXT | LABEL | STARS | VERDICT | CATEGORY | DATE | {"id"}
+#: Names that mark a row as the header. "liked" and "y" do not, since they are also labels.
+KNOWN = (TEXT | LABEL | STARS | CATEGORY | DATE | {"id"}) - {"y"}
 
 
 def words(name: str) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from polarity.data import names
 from polarity.data.dataset import Dataset
 from polarity.data.labels import NEGATIVE, NEUTRAL, POSITIVE, polarities, sign_name
 from polarity.errors import PolarityError
@@ -12,13 +13,15 @@ from polarity.errors import PolarityError
 _PAIR = re.compile(r"(\d+(?:\.\d+)?) *vs? *(\d+(?:\.\d+)?)")
 
 
-def star_scale(ratings: list[float], named_as_stars: bool) -> int | None:
+def star_scale(ratings: list[float], column: str) -> int | None:
     """The top of the scale, 5 or 10, if these distinct numbers are star ratings.
 
     Without a telling column name, 0/2/4, 1/2/3 and a seven-point scale are left as they are.
     """
     low, high = min(ratings), max(ratings)
-    if named_as_stars:
+    if names.mentions(column, names.STAR_COUNT) and low >= 1:
+        fits = True
+    elif names.mentions(column, names.STARS):
         fits = low >= 0 and high >= (4 if low else 4.5)
     else:
         fits = low > 0 and high > 4 and all(2 * rating % 1 == 0 for rating in ratings)
@@ -33,26 +36,26 @@ def map_stars(data: Dataset, stars: str, top: int | None) -> Dataset:
     if choice == "keep":
         return data
     if choice in ("2", "3"):
-        names = _by_side(data, top)
+        classes = _by_side(data, top)
         if choice == "2":
-            names = {label: name for label, name in names.items() if name != NEUTRAL}
+            classes = {label: name for label, name in classes.items() if name != NEUTRAL}
     else:
-        names = _pair(data, choice)
-    kept = data.take([label in names for label in data.labels.tolist()])
+        classes = _pair(data, choice)
+    kept = data.take([label in classes for label in data.labels.tolist()])
     if not len(kept):
         raise PolarityError(f"--stars {choice} leaves no rows of {data.name}")
     notes = []
-    if any(label != name for label, name in names.items()):
+    if any(label != name for label, name in classes.items()):
         sides = [
             f"{span[0]}{f' to {span[-1]}' * (len(span) > 1)} = {side}"
             for side in (NEGATIVE, NEUTRAL, POSITIVE)
-            if (span := [label for label, name in names.items() if name == side])
+            if (span := [label for label, name in classes.items() if name == side])
         ]
         notes.append(f"{'stars' if top else 'labels'}: {', '.join(sides)} (see --stars)")
     if len(kept) < len(data):
         reason = "in the middle of the scale" if choice == "2" else f"outside {choice}"
         notes.append(f"left out {len(data) - len(kept):,} rows {reason}")
-    labels = np.array([names[label] for label in kept.labels.tolist()])
+    labels = np.array([classes[label] for label in kept.labels.tolist()])
     return replace(kept, labels=labels).noting(*notes)
 
 

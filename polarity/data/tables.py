@@ -85,7 +85,7 @@ class TableReader:
         else:
             yield from self._batched(records.document_records(blocks))
 
-    def _line_rows(self, rest: Iterator[str], suffix: str) -> tuple[Iterator[list[str]], list[str]]:
+    def _line_rows(self, rest: Iterator[str], suffix: str) -> tuple[Iterable[Any], list[str]]:
         sample, size = [], 0
         for line in rest:
             sample.append(line)
@@ -134,7 +134,8 @@ class TableReader:
 
     def _weighed(self, rows: Iterable[list[Any]]) -> Iterator[list[Any]]:
         for row in rows:
-            self._characters_read += sum(len(cell) for cell in row if isinstance(cell, str))
+            # An empty cell takes room too, and a sheet can imply billions of them.
+            self._characters_read += 8 * len(row) + sum(len(c) for c in row if isinstance(c, str))
             check_unpacked(self._characters_read * self.whole)
             yield row
 
@@ -151,6 +152,8 @@ class TableReader:
                 keys.update(dict.fromkeys(chain.from_iterable(batch)))
                 if len(keys) > limits.COLUMNS:
                     raise PolarityError(f"it has more than the limit of {limits.COLUMNS:,} fields")
+                if len(keys) * len(batch) > max(10_000_000, 100 * sum(map(len, batch))):
+                    raise PolarityError("its records share too few fields to be one table")
                 if not keys:
                     raise PolarityError("it has no rows")
             return pd.DataFrame(batch, columns=list(keys), dtype=object)

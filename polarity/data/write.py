@@ -1,6 +1,5 @@
 """Batches of rows to a file or to standard output, whole or not at all."""
 
-import csv
 import json
 import math
 import os
@@ -11,7 +10,6 @@ from contextlib import suppress
 from datetime import date, time
 from itertools import chain
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
@@ -92,8 +90,8 @@ def _text(frames: Frames, suffix: str) -> Iterator[str]:
         separator = "," if suffix == ".csv" else "\t"
         for position, frame in enumerate(_same_columns(frames)):
             if not position:
-                yield _delimited([_safe_cells(frame.columns)], separator)
-            yield _delimited(zip(*map(_safe_cells, _columns(frame)), strict=True), separator)
+                yield _delimited(([name] for name in frame.columns), separator)
+            yield _delimited(_columns(frame), separator)
     elif suffix == ".json":
         yield "["
         for position, records in enumerate(filter(None, map(_json_records, frames))):
@@ -132,21 +130,34 @@ def _safe_value(cell: Any) -> str:
     return spreadsheet_safe(cell_text(cell))
 
 
-def _delimited(rows: Iterable[Iterable[str]], separator: str) -> str:
-    # The csv module quotes a lone CR only if the line end holds one, so CRLF is cut afterwards.
-    lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append), delimiter=separator).writerows(rows)
-    return "\n".join([*(line[:-2] for line in lines), ""])
+def _delimited(columns: Iterable[Iterable[Any]], separator: str) -> str:
+    # Quoting by column is much faster than the csv module, which also leaves a lone CR bare.
+    quoted = (
+        [
+            '"' + cell.replace('"', '""') + '"'
+            if separator in cell or '"' in cell or "\n" in cell or "\r" in cell
+            else cell
+            for cell in _safe_cells(column)
+        ]
+        for column in columns
+    )
+    return "\n".join([*map(separator.join, zip(*quoted, strict=True)), ""])
 
 
 def _json_records(frame: pd.DataFrame) -> list[str]:
     encode = json.JSONEncoder(ensure_ascii=False, default=_json_value).encode
-    keys = list(map(str, frame.columns))
-    columns = (
-        [cell if type(cell) is str or not _is_void(cell) else None for cell in column]
-        for column in _columns(frame)
-    )
-    return [encode(dict(zip(keys, row, strict=True))) for row in zip(*columns, strict=True)]
+
+    def fields(name: Any, cells: list[Any]) -> list[str]:
+        key = f"{encode(str(name))}: "
+        return [key + (encode(cell) if type(cell) is str else value(cell)) for cell in cells]
+
+    def value(cell: Any) -> str:
+        if _is_void(cell):
+            return "null"
+        return repr(cell) if type(cell) in (int, float) else encode(cell)
+
+    columns = map(fields, frame.columns, _columns(frame))
+    return ["{" + ", ".join(row) + "}" for row in zip(*columns, strict=True)]
 
 
 def _is_void(cell: Any) -> bool:
