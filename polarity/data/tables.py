@@ -122,9 +122,11 @@ class TableReader:
             unpacked = 0
             for batch in batches if rows or file.metadata.num_rows else [file.read()]:
                 check_unpacked(unpacked := unpacked + batch.nbytes * self.whole)
-                frame = batch.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+                batch.validate(full=True)
+                # Without pandas' metadata, a saved index stays a column like any other.
+                frame = batch.replace_schema_metadata().to_pandas(types_mapper=pd.ArrowDtype)
                 yield frame.set_axis(distinct_names(batch.schema.names), axis=1)
-        except pyarrow.ArrowException as error:
+        except (pyarrow.ArrowException, UnicodeError) as error:
             raise PolarityError(f"it is damaged or cut short ({error})") from error
 
     def _counted(self, blocks: Iterable[str]) -> Iterator[str]:
@@ -156,7 +158,11 @@ class TableReader:
                     raise PolarityError("its records share too few fields to be one table")
                 if not keys:
                     raise PolarityError("it has no rows")
-            return pd.DataFrame(batch, columns=list(keys), dtype=object)
+            table = pd.DataFrame(batch, columns=pd.Index(list(keys), dtype=object), dtype=object)
+            # JSON can spell half a surrogate pair, which pandas does not allow in a name.
+            return table.set_axis(
+                [k.encode(errors="backslashreplace").decode() for k in keys], axis=1
+            )
 
         for row in rows:
             if len(batch) >= self.size or (self._characters_read > full_at and batch):
