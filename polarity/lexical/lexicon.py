@@ -1,6 +1,7 @@
 """Words and phrases with a valence, and how they are found in text."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from polarity.text.view import lowered
 MAX_PHRASE_TOKENS = 7
 
 _UNKNOWN = ""
+# What a spreadsheet would run or unquote, and what the reader would take for a comment.
+_NEEDS_ESCAPE = re.compile(r"""'*(?:[-=+@"]|\# )""")
 
 
 class Matches(NamedTuple):
@@ -50,9 +53,16 @@ class Lexicon(Storable, Mapping[str, float]):
 
         return read_lexicon(path)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write one `entry<TAB>value` line each."""
-        write_text(path, "".join(f"{' '.join(w.split())}\t{v:g}\n" for w, v in self.items()))
+    def save(self, path: str | os.PathLike[str], notes: Mapping[str, str] | None = None) -> None:
+        write_text(path, self.to_tsv(notes))
+
+    def to_tsv(self, notes: Mapping[str, str] | None = None) -> str:
+        """One `entry<TAB>value` line each, with the entry's note, if any, in a third column."""
+        return "".join(
+            f"{_escaped(word)}\t{value:g}"
+            + (f"\t{_escaped(notes[word])}\n" if notes and word in notes else "\n")
+            for word, value in self.items()
+        )
 
     def __getitem__(self, word: str) -> float:
         return self.entries[word]
@@ -108,6 +118,15 @@ class Lexicon(Storable, Mapping[str, float]):
             stems = languages.stems(words, language)
             self._stem_tables[language] = dict(zip(stems, words, strict=True))
         return self._stem_tables[language]
+
+
+def _escaped(cell: str) -> str:
+    cell = " ".join(cell.split())
+    return f"'{cell}" if _NEEDS_ESCAPE.match(cell) else cell
+
+
+def unescaped(cell: str) -> str:
+    return cell.removeprefix("'") if _NEEDS_ESCAPE.match(cell) else cell
 
 
 @njit(cache=True, nogil=True)
