@@ -59,3 +59,15 @@ def offer(model: Any, settings: dict[str, Any]) -> Any:
     if known:
         model.set_params(**known)
     return model
+
+
+def positions(predicted: Any, classes: list[Any], rows: int) -> np.ndarray:
+    """Where each predicted label is among `classes`."""
+    labels = predicted.tolist() if hasattr(predicted, "tolist") else list(predicted)
+    if len(labels) != rows:
+        raise ValueError(f"predict gave {len(labels)} labels for {rows} texts")
+    position = {label: at for at, label in enumerate(classes)}
+    try:
+        return np.array([position[label] for label in labels], np.int32)
+    except KeyError as error:
+        raise ValueError(f"predict gave {error}, which is not one of the classes") from None

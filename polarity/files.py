@@ -35,15 +35,12 @@ def package_file(package: str, *parts: str) -> Path:
 @contextmanager
 def atomic_path(target: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a scratch path that replaces `target` only if the block ends well."""
+    check_output(target)
     target = Path(target)
-    if target.is_dir():
-        raise PolarityError(f"cannot write {target}: it is a folder")
     if target.exists() and not target.is_file():
         # A device or a pipe, such as /dev/stdout, must be written to and never replaced.
         yield target
         return
-    if not target.parent.is_dir():
-        raise PolarityError(f"cannot write {target}: the folder {target.parent} does not exist")
     target = target.resolve()
     # The name keeps its suffix, from which writers choose a format.
     scratch = target.with_name(f".partial-{secrets.token_hex(4)}-{target.name}")
@@ -62,3 +59,17 @@ def write_text(target: str | os.PathLike[str], text: str) -> None:
     """Write a UTF-8 file whole or not at all."""
     with atomic_path(target) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
+def check_output(target: str | os.PathLike[str] | None, *inputs: object) -> None:
+    """Refuse, before any long work, an output that cannot be written or that is also an input."""
+    if target is None:
+        return
+    target = Path(target)
+    if target.is_dir():
+        raise PolarityError(f"cannot write {target}: it is a folder")
+    if not target.parent.is_dir():
+        raise PolarityError(f"cannot write {target}: the folder {target.parent} does not exist")
+    paths = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
+    if target.is_file() and any(path.exists() and path.samefile(target) for path in paths):
+        raise PolarityError(f"{target} is an input of this command; choose another output")

@@ -1,1 +1,90 @@
-"""The command line."""
+"""The command line. A command's module has `configure(parser)` and `run(args)`."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from polarity import __version__
+from polarity.errors import PolarityError, unknown
+from polarity.terminal import note
+
+COMMANDS = {
+    "bench": "compare methods on the same splits",
+    "train": "train one method and save the model",
+    "predict": "label the texts of a file",
+    "explain": "show why a model labels a text as it does",
+    "report": "turn saved results into a page, figures or a table",
+    "lexicon": "expand, induce, compare and profile word lists",
+    "aspects": "find what reviews talk about, and how they feel about it",
+    "data": "list or fetch the named corpora",
+}
+
+# What a shell reports for a process that Ctrl-C, or a closed pipe, ended.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PolarityError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit codes: 0 all ran or was skipped, 1 a method failed or timed out, 2 bad usage or input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+        return code
+    except KeyboardInterrupt:
+        note("polarity: interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        _drop_output()
+        note("polarity: the output was closed early")
+        return _PIPE_CLOSED
+    except MemoryError:
+        note("polarity: error: not enough memory")
+    except PolarityError as error:
+        note(f"polarity: error: {error}")
+    except OSError as error:
+        note(
+            f"polarity: error: {error.strerror or error}"
+            + f": {error.filename}" * bool(error.filename)
+        )
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+    return 2
+
+
+def _run(argv: list[str]) -> int:
+    parser = _Parser(prog="polarity", description="Classic sentiment baselines.")
+    parser.add_argument("--version", action="version", version=f"polarity {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parsers = {
+        name: commands.add_parser(name, help=s, description=s) for name, s in COMMANDS.items()
+    }
+    if not argv or argv[0].startswith("-"):
+        parser.parse_args(argv)
+        parser.print_help()
+        return 0
+    if argv[0] not in COMMANDS:
+        raise unknown("command", argv[0], COMMANDS)
+    command = import_module(f"polarity.cli.{argv[0]}")
+    command.configure(parsers[argv[0]])
+    args = parser.parse_args(argv)
+    for plugin in getattr(args, "plugin", None) or ():
+        import_module("polarity.registry").load_plugin(plugin)
+    return int(command.run(args))
+
+
+def _drop_output() -> None:
+    """Keep Python from trying, and failing, to flush standard output again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

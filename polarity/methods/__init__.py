@@ -11,7 +11,7 @@ _BUILT_IN = [
     ("nb-binary", "bayes:BinaryNaiveBayes", "supervised", _POLARITY, "Naive Bayes on word presence"),
     ("turney", "turney:Turney", "unsupervised", _POLARITY, "Phrases scored by nearness to seed words"),
     ("afinn", "lexicons:Afinn", "lexicon", _POLARITY, "Summed valence from AFINN or your own list"),
-    ("wordnet", "lexicons:WordNet", "lexicon", _POLARITY, "AFINN expanded through WordNet"),
+    ("wordnet", "wordnet:WordNet", "lexicon", _POLARITY, "AFINN expanded through WordNet"),
     ("vader", "vader:Vader", "lexicon", _POLARITY, "VADER's rules, as a reference"),
     ("ngram-lm", "selected:NgramModel", "supervised", _POLARITY, "An n-gram language model per class"),
     ("winnow", "selected:WinnowMethod", "supervised", _POLARITY, "Winnow on chi-square n-grams"),
@@ -23,6 +23,7 @@ _BUILT_IN = [
     ("maxent", "svm:MaxEnt", "supervised", _POLARITY, "Logistic regression on n-grams"),
     ("svm", "svm:Svm", "supervised", _POLARITY, "A linear SVM on TF-IDF n-grams"),
     ("nbsvm", "svm:NbSvm", "supervised", _POLARITY, "An SVM on Naive Bayes log-count ratios"),
+    ("hybrid", "hybrid:Hybrid", "supervised", _POLARITY, "Lexicons and n-gram models, stacked"),
 ]
 # fmt: on
 

@@ -12,7 +12,7 @@ from polarity.guard import Guard
 from polarity.lexical import packaged
 from polarity.lexical.lexicon import Lexicon
 from polarity.methods.valence import ValenceMethod, Valences
-from polarity.parameters import Count, Natural, Share, parameters
+from polarity.parameters import Count, parameters
 from polarity.text import languages
 from polarity.text.corpus import Corpus
 from polarity.text.negation import negated_tokens
@@ -76,15 +76,3 @@ class Afinn(ValenceMethod):
     def feature_weights(self) -> tuple[Any, np.ndarray]:
         words, values = zip(*self.resources_["lexicon"].items(), strict=True)
         return (lambda rows: [words[row] for row in rows]), self.class_parts(np.array(values))
-
-
-@parameters
-class WordNet(Afinn):
-    """Scores as `afinn` does, with a list grown through WordNet's synonyms and antonyms."""
-
-    depth: Natural = 1
-    decay: Share = 0.5
-
-    def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
-        self.require_english(training, "WordNet is English")
-        raise NotApplicable("not built yet")

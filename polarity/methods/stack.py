@@ -115,9 +115,8 @@ class Stack(Selection):
         """The class that a member chose for each text, and by how much."""
         given = estimators.given(member, texts)
         if isinstance(member, NgramModel) or not hasattr(member, "decision_function"):
-            position = {label: at for at, label in enumerate(self.classes_.tolist())}
-            labels = np.asarray(member.predict(given)).tolist()
-            return np.array([position[label] for label in labels]), np.ones(len(texts))
+            chosen = estimators.positions(member.predict(given), self.classes_.tolist(), len(texts))
+            return chosen, np.ones(len(texts))
         decisions = member.decision_function(given)
         ranked = np.sort(per_class(decisions), axis=1)
         return choose(decisions), ranked[:, -1] - ranked[:, -2]

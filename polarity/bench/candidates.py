@@ -1,0 +1,113 @@
+"""From what the user asked for to the estimators that will run."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sklearn.base import clone
+
+from polarity import estimators, registry
+from polarity.bench.nested import NestedSelection
+from polarity.errors import PolarityError
+from polarity.specs import Spec, parse_specs
+
+
+@dataclass
+class Candidate:
+    """One row of the table. `failure` is set if its estimator could not be built."""
+
+    label: str
+    family: str = "supervised"
+    model: Any = None
+    failure: str | None = None
+    sweep: str | None = None
+    # Settings that the user chose, which the run's own must not replace.
+    chosen: set[str] = field(default_factory=set)
+    # Rows with the same key differ only in the model's `sweepable` parameter, and share one fit.
+    fit_key: str = ""
+
+    def offer(self, settings: Mapping[str, Any]) -> None:
+        wanted = {name: value for name, value in settings.items() if name not in self.chosen}
+        nested = isinstance(self.model, NestedSelection)
+        for model in [self.model, *(self.model.candidates.values() if nested else ())]:
+            estimators.offer(model, wanted)
+
+
+def list_candidates(methods: Any, task: str, nested: bool) -> list[Candidate]:
+    """`methods` is a spec, a list of specs and estimators, or a mapping of names to estimators."""
+    if isinstance(methods, Mapping):
+        found = [_given(str(name), model) for name, model in methods.items()]
+    else:
+        listed = (
+            methods
+            if isinstance(methods, Iterable)
+            and not isinstance(methods, str)
+            and not hasattr(methods, "fit")
+            else [methods]
+        )
+        found = []
+        for item in listed:
+            if isinstance(item, str):
+                found += [c for spec in _specs(item, task) for c in _from_spec(spec, nested)]
+            else:
+                name = registry.name_of(type(item)) or type(item).__name__
+                copies = sum(candidate.label.split(" #")[0] == name for candidate in found)
+                found.append(_given(f"{name} #{copies + 1}" if copies else name, item))
+    if not found:
+        raise PolarityError("no method was named; try --methods all")
+    return list({candidate.label: candidate for candidate in found}.values())
+
+
+def _specs(text: str, task: str) -> Iterable[Spec]:
+    for spec in parse_specs([text]):
+        if spec == Spec("all"):
+            yield from (Spec(e.name) for e in list(registry.entries().values()) if task in e.tasks)
+        else:
+            yield spec
+
+
+def _from_spec(spec: Spec, nested: bool) -> list[Candidate]:
+    family = registry.entry(spec.name).describe()[0]
+    found = []
+    for variant in spec.variants():
+        candidate = Candidate(str(variant), family, sweep=str(spec) if spec.swept else None)
+        try:
+            model = candidate.model = variant.create()
+        except registry.BrokenPlugin as error:
+            candidate.failure = str(error)
+        except PolarityError:
+            raise
+        except Exception as error:
+            candidate.failure = f"{type(error).__name__}: {error}"
+        else:
+            candidate.chosen = set(spec.typed) | _already_set(model)
+            swept = getattr(model, "sweepable", None)
+            others = {key: value for key, value in variant.typed.items() if key != swept}
+            candidate.fit_key = f"{spec} {others}"
+            if getattr(model, "calibrate", False):
+                candidate.family = "supervised"
+        found.append(candidate)
+    if nested and spec.swept and not any(candidate.failure for candidate in found):
+        choices = {candidate.label: clone(candidate.model, safe=False) for candidate in found}
+        label = f"{spec} (nested)"
+        model = NestedSelection(candidates=choices)
+        found.append(Candidate(label, model=model, chosen=found[0].chosen, fit_key=label))
+    return found
+
+
+def _given(label: str, model: Any) -> Candidate:
+    if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise PolarityError(f"{model!r:.60} is neither a method's name nor a classifier")
+    family = getattr(model, "family", "supervised")
+    return Candidate(
+        label, family, clone(model, safe=False), chosen=_already_set(model), fit_key=label
+    )
+
+
+def _already_set(model: Any) -> set[str]:
+    unset = (type(None), type(""), type(0))
+    return {
+        name
+        for name, value in estimators.settings_of(model).items()
+        if not (isinstance(value, unset) and value in (None, "auto", 0))
+    }

@@ -1,0 +1,73 @@
+"""What a reader should know about the data before trusting a score."""
+
+from typing import Any
+
+import numpy as np
+
+from polarity.bench.protocols import Protocol
+from polarity.learners.chi_square import chi_square
+from polarity.text.corpus import Corpus
+from polarity.text.ngrams import count_matrix
+from polarity.text.overlap import copy_groups
+from polarity.text.view import View
+
+# Past this ratio of the largest class to the smallest, accuracy rewards guessing the largest.
+IMBALANCE = 1.5
+
+_DRIFTED_WORDS = 8
+_SIGNIFICANT_CHI_SQUARE = 10.83
+
+
+def data_checks(protocol: Protocol, language: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The checks on the whole data, and those on each test set."""
+    groups, y = copy_groups(protocol.corpus), protocol.y
+    classes = protocol.data.classes
+    labelled = np.unique(np.column_stack([groups, y]), axis=0)[:, 0]
+    tests = {}
+    for name, rows in protocol.tests.items():
+        seen = sum(np.isin(groups[s.tests[name]], groups[s.train]).sum() for s in protocol.splits)
+        tests[name] = {
+            "documents": len(rows),
+            "overlap": float(seen / len(rows)),
+            "class_shares": (np.bincount(y[rows], minlength=len(classes)) / len(rows)).tolist(),
+        }
+        if protocol.same_period:
+            tests[name] |= _drift(protocol, rows, language)
+    ratio = max(_imbalance(y[rows]) for rows in protocol.tests.values())
+    whole = {
+        "duplicates": int(len(groups) - len(np.unique(groups))),
+        "conflicting_duplicates": int(np.count_nonzero(np.bincount(labelled) > 1)),
+        "imbalance": ratio,
+        "imbalanced": ratio > IMBALANCE,
+    }
+    return whole, tests
+
+
+def _imbalance(y: np.ndarray) -> float:
+    sizes = np.unique(y, return_counts=True)[1]
+    return float(sizes.max() / sizes.min())
+
+
+def _drift(protocol: Protocol, rows: np.ndarray, language: str) -> dict[str, Any]:
+    """How a period's words and classes differ from those of the training rows."""
+    words: Corpus = View(language, content_only=True)(protocol.corpus)
+    counts = count_matrix(words.ids[None], words.offsets, len(words.words))
+    sides = (protocol.splits[0].train, rows)
+    present = np.column_stack(
+        [np.bincount(counts[s].indices, minlength=counts.shape[1]) for s in sides]
+    )
+    statistic = chi_square(present, np.array([len(side) for side in sides]))[:, 1]
+    ranked = np.argsort(-statistic, kind="stable")
+    rising = [w for w in ranked[:_DRIFTED_WORDS] if statistic[w] > _SIGNIFICANT_CHI_SQUARE]
+    falling = [w for w in ranked[::-1][:_DRIFTED_WORDS] if statistic[w] < -_SIGNIFICANT_CHI_SQUARE]
+    tested = counts[rows]
+    classes = len(protocol.data.classes)
+    before, after = (np.bincount(protocol.y[s], minlength=classes) / len(s) for s in sides)
+    return {
+        "unseen_words": float(
+            tested.data[present[tested.indices, 0] == 0].sum() / max(tested.data.sum(), 1)
+        ),
+        "class_shift": (after - before).tolist(),
+        "rising_words": [words.words[w] for w in rising],
+        "falling_words": [words.words[w] for w in falling],
+    }

@@ -1,0 +1,91 @@
+"""Scores from confusion matrices: true classes down, predicted classes across.
+
+Each metric also takes a stack of matrices, so that resampling needs no loop.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from polarity.data.labels import number, polarities
+
+
+def confusion(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:
+    cells = np.asarray(truth, np.int64) * classes + predicted
+    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
+
+
+class Metrics:
+    """The metrics for one list of classes, in order from most negative."""
+
+    def __init__(self, classes: Sequence[Any]) -> None:
+        self.classes = list(classes)
+        places = polarities(self.classes)
+        self.signs = None if places is None else np.sign(places)
+        values = [number(label) for label in self.classes]
+        steps = np.arange(len(values)) if None in values else np.array(values)
+        self.distances = np.abs(steps[:, None] - steps)
+
+    def accuracy(self, table: np.ndarray) -> np.ndarray:
+        return _right(table).sum(-1) / table.sum((-1, -2))
+
+    def balanced_accuracy(self, table: np.ndarray) -> np.ndarray:
+        return _mean(_ratio(_right(table), table.sum(-1)), table.sum(-1) > 0)
+
+    def macro_f1(self, table: np.ndarray) -> np.ndarray:
+        """The mean over the classes that occur or are predicted."""
+        return _mean(_f1(table), table.sum(-1) + table.sum(-2) > 0)
+
+    def f1_pn(self, table: np.ndarray) -> np.ndarray | None:
+        """The mean F1 of positive and negative, each taken as one class."""
+        if self.signs is None:
+            return None
+        merge = (self.signs[:, None] == [-1, 1, 0]).astype(float)
+        return _f1(merge.T @ table @ merge)[..., :2].mean(-1)
+
+    def mae(self, table: np.ndarray) -> np.ndarray:
+        return (table * self.distances).sum((-1, -2)) / table.sum((-1, -2))
+
+    def macro_mae(self, table: np.ndarray) -> np.ndarray:
+        return _mean(_ratio((table * self.distances).sum(-1), table.sum(-1)), table.sum(-1) > 0)
+
+    def merit(self, name: str, table: np.ndarray) -> np.ndarray:
+        """A metric turned so that more is better."""
+        return -self.mae(table) if name == "mae" else getattr(self, name)(table)
+
+    def summary(self, table: np.ndarray, rating: bool) -> dict[str, Any]:
+        names = ["accuracy", "balanced_accuracy", "macro_f1", "f1_pn"]
+        found = {name: getattr(self, name)(table) for name in names + rating * ["mae", "macro_mae"]}
+        return {name: None if value is None else float(value) for name, value in found.items()}
+
+    def per_class(self, table: np.ndarray) -> dict[str, dict[str, float]]:
+        right, actual, predicted = _right(table), table.sum(1), table.sum(0)
+        others = table.sum() - actual
+        columns = {
+            "precision": _ratio(right, predicted),
+            "recall": _ratio(right, actual),
+            "specificity": _ratio(others - predicted + right, others),
+            "f1": _f1(table),
+            "support": actual,
+        }
+        return {
+            str(label): {name: values[at].item() for name, values in columns.items()}
+            for at, label in enumerate(self.classes)
+        }
+
+
+def _right(table: np.ndarray) -> np.ndarray:
+    return np.diagonal(table, axis1=-2, axis2=-1)
+
+
+def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return part / np.maximum(whole, 1)
+
+
+def _f1(table: np.ndarray) -> np.ndarray:
+    return _ratio(2 * _right(table), table.sum(-1) + table.sum(-2))
+
+
+def _mean(values: np.ndarray, counted: np.ndarray) -> np.ndarray:
+    return (values * counted).sum(-1) / counted.sum(-1)

@@ -1,0 +1,50 @@
+"""Stretches of time as they are typed: a year, a month, a day, or FROM..TO."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from polarity.errors import PolarityError
+
+_DATE = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?")
+_FIRST_DAY, _LAST_DAY = np.datetime64("0001-01-01"), np.datetime64("9999-12-31")
+
+
+@dataclass(frozen=True)
+class Period:
+    """From `start` up to but not including `end`."""
+
+    name: str
+    start: np.datetime64
+    end: np.datetime64
+
+    @classmethod
+    def parse(cls, typed: object) -> "Period":
+        name = str(typed).strip()
+        first, dots, last = name.partition("..")
+        start = _unit(first, name) if first or not last else _FIRST_DAY
+        end = _unit(last if dots else first, name) + 1 if last or not dots else _LAST_DAY
+        if start >= end:
+            raise PolarityError(f"the period {name} ends before it starts")
+        return cls(name, start.astype("datetime64[D]"), end.astype("datetime64[D]"))
+
+    def holds(self, dates: np.ndarray) -> np.ndarray:
+        return (dates >= self.start) & (dates < self.end)
+
+    def same_as(self, other: "Period") -> bool:
+        return bool(self.start == other.start and self.end == other.end)
+
+    def overlaps(self, other: "Period") -> bool:
+        return bool(self.start < other.end and other.start < self.end)
+
+
+def _unit(text: str, name: str) -> np.datetime64:
+    """A year, a month or a day, to which adding 1 gives the next."""
+    found = _DATE.fullmatch(text.strip())
+    try:
+        return np.datetime64("-".join(p.zfill(2) for p in found.groups() if p) if found else "?")
+    except ValueError:
+        raise PolarityError(
+            f"cannot read the period {name!r}: write 2014, 2014-06 or 2013-12..2014-08"
+        ) from None

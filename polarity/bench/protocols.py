@@ -1,0 +1,237 @@
+"""Which rows are trained on and which are tested: folds, fixed test sets, or periods."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+
+from polarity.base import encode_labels
+from polarity.bench.periods import Period
+from polarity.data.dataset import Dataset
+from polarity.data.labels import polarities
+from polarity.errors import PolarityError
+from polarity.folds import assign_folds
+from polarity.text.corpus import Corpus
+
+DEFAULT_FOLDS = 5
+CROSS_VALIDATION = "cv"
+
+# One fold of this many is held out to score the training period.
+_SAME_PERIOD_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Split:
+    train: np.ndarray
+    tests: dict[str, np.ndarray]
+
+
+@dataclass
+class Protocol:
+    """Splits over the rows of `data`, which holds the training rows and every test set."""
+
+    description: str
+    data: Dataset
+    corpus: Corpus
+    splits: list[Split]
+    same_period: str | None = None
+    first_test_day: date | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        for split in self.splits:
+            encode_labels(self.data.labels[split.train], len(split.train))
+
+    @cached_property
+    def y(self) -> np.ndarray:
+        """Each row's position in `data.classes`."""
+        position = {label: at for at, label in enumerate(self.data.classes)}
+        return np.array([position[label] for label in self.data.labels.tolist()])
+
+    @cached_property
+    def tests(self) -> dict[str, np.ndarray]:
+        """The rows of each test set over all splits, in the data's order."""
+        names = self.splits[0].tests
+        return {n: np.sort(np.concatenate([s.tests[n] for s in self.splits])) for n in names}
+
+    @cached_property
+    def digest(self) -> str:
+        parts = [rows for split in self.splits for rows in (split.train, *split.tests.values())]
+        return hashlib.sha256(repr([rows.tolist() for rows in parts]).encode()).hexdigest()
+
+
+def choose_protocol(
+    data: Dataset,
+    tests: Mapping[str, Dataset],
+    folds: int | None,
+    train_period: object,
+    test_periods: Sequence[object],
+    seed: int,
+) -> Protocol:
+    timed = train_period is not None or bool(test_periods)
+    if bool(tests) + (folds is not None) + timed > 1:
+        raise PolarityError("choose one of --folds, --test and --train-period with --test-period")
+    _check_classes(data)
+    if timed:
+        if train_period is None or not test_periods:
+            raise PolarityError("--train-period and --test-period go together")
+        periods = [Period.parse(period) for period in test_periods]
+        return _time_gap(data, Period.parse(train_period), periods, seed)
+    if tests:
+        return _other_test_sets(part_of(data, "train"), tests)
+    if data.parts is not None and folds is None:
+        return _official_split(data)
+    return _cross_validation(data, folds, seed)
+
+
+def part_of(data: Dataset, part: str) -> Dataset:
+    """One part of an official split, or all of the data if it has none."""
+    return data if data.parts is None else data.take(data.parts == part)
+
+
+def _check_classes(data: Dataset) -> None:
+    classes, _ = encode_labels(data.labels, len(data))
+    if len(classes) == len(data) > 2:
+        raise PolarityError(
+            f"all {len(data):,} labels of {data.name} differ, so they are not classes"
+        )
+
+
+def _cross_validation(whole: Dataset, count: int | None, seed: int) -> Protocol:
+    data = part_of(whole, "train")
+    corpus = Corpus.of(data.texts)
+    if data.folds is not None and count in (None, len(np.unique(data.folds))):
+        folds, kind = data.folds, "official"
+    else:
+        count = data.default_folds or DEFAULT_FOLDS if count is None else count
+        if count < 2:
+            raise PolarityError(f"--folds must be at least 2, not {count}")
+        if count > len(data):
+            raise PolarityError(f"{count} folds need {count} rows, and {data.name} has {len(data)}")
+        y = encode_labels(data.labels, len(data))[1]
+        folds, kind = assign_folds(corpus, y, count, seed), "stratified"
+        if (distinct := len(np.unique(folds))) < count:
+            raise PolarityError(f"{count} folds need {count} different texts; there are {distinct}")
+        if any(len(np.unique(y[folds != fold])) < 2 for fold in range(count)):
+            raise PolarityError(
+                f"folds need two classes with two different texts each: {data.describe_classes()}"
+            )
+    splits = [
+        Split(np.flatnonzero(folds != fold), {CROSS_VALIDATION: np.flatnonzero(folds == fold)})
+        for fold in np.unique(folds)
+    ]
+    where = "" if whole.parts is None else " of the official training rows"
+    return Protocol(f"{len(splits)} {kind} folds{where}", data, corpus, splits)
+
+
+def _official_split(data: Dataset) -> Protocol:
+    test = data.parts == "test"
+    tests = {"test": np.flatnonzero(test)}
+    if data.dates is not None:
+        years = data.dates.astype("datetime64[Y]")
+        # Test sets of several years are reported apart in the literature.
+        if len(distinct := np.unique(years[test])) > 1:
+            tests = {str(year): np.flatnonzero(test & (years == year)) for year in distinct}
+    split = Split(np.flatnonzero(data.parts == "train"), tests)
+    return Protocol("the official split", data, Corpus.of(data.texts), [split])
+
+
+def _other_test_sets(data: Dataset, tests: Mapping[str, Dataset]) -> Protocol:
+    texts, labels, rows, notes = list(data.texts), data.labels.tolist(), {}, []
+    for name, whole in tests.items():
+        test = part_of(whole, "test")
+        meaning = _aligned(test.classes, data.classes)
+        pairs = zip(test.texts, test.labels.tolist(), strict=True)
+        usable = [(text, meaning[label]) for text, label in pairs if label in meaning]
+        if not usable:
+            raise PolarityError(
+                f"{name} has the classes {test.classes[:6]}, and {data.name} {data.classes[:6]}"
+            )
+        if len(usable) < len(test):
+            unknown = ", ".join(str(label) for label in test.classes if label not in meaning)
+            notes.append(
+                f"{name}: left out {len(test) - len(usable):,} rows of a class that the training "
+                f"data lacks ({unknown})"
+            )
+        if changed := [f"{old} as {new}" for old, new in meaning.items() if old != new]:
+            notes.append(f"{name}: read {', '.join(changed)}")
+        rows[name] = np.arange(len(texts), len(texts) + len(usable))
+        texts += [text for text, _ in usable]
+        labels += [label for _, label in usable]
+    joined = Dataset(data.name, texts, np.array(labels, data.labels.dtype), language=data.language)
+    split = Split(np.arange(len(data)), rows)
+    return Protocol("a fixed test set", joined, Corpus.of(texts), [split], notes=notes)
+
+
+def _aligned(theirs: list, ours: list) -> dict:
+    """Our class for each of theirs: the same label, or else the same polarity."""
+    their_places, our_places = polarities(theirs), polarities(ours)
+    if set(theirs) <= set(ours) or their_places is None or our_places is None:
+        return {label: label for label in theirs if label in ours}
+    # With one class a side, only the sign matters. Finer scales must match point for point.
+    signs = np.sign(our_places).tolist()
+    if len(set(signs)) == len(signs):
+        their_places, our_places = np.sign(their_places).tolist(), signs
+    by_place = dict(zip(our_places, ours, strict=True))
+    pairs = zip(theirs, their_places, strict=True)
+    return {label: by_place[place] for label, place in pairs if place in by_place}
+
+
+def _time_gap(whole: Dataset, trained: Period, asked: list[Period], seed: int) -> Protocol:
+    for period in asked:
+        if period.overlaps(trained) and not period.same_as(trained):
+            raise PolarityError(
+                f"the test period {period.name} overlaps the training period {trained.name}: "
+                "make it the same period or a separate one"
+            )
+    same = next((period for period in asked if period.same_as(trained)), trained)
+    periods = [same, *(period for period in asked if not period.same_as(trained))]
+    inside = {period.name: _rows_in(whole, period) for period in periods}
+    used = np.any(list(inside.values()), axis=0)
+    data, inside = whole.take(used), {name: rows[used] for name, rows in inside.items()}
+    corpus = Corpus.of(data.texts)
+    pool = inside[same.name]
+    if (
+        data.parts is not None
+        and (pool & (data.parts == "test")).any()
+        and (pool & (data.parts == "train")).any()
+    ):
+        held, source = pool & (data.parts == "test"), "its official test rows"
+    else:
+        rows = np.flatnonzero(pool)
+        y = encode_labels(data.labels[rows], len(rows))[1]
+        held, source = np.zeros(len(data), bool), "a held-out fifth"
+        held[rows[assign_folds(corpus.take(rows), y, _SAME_PERIOD_FOLDS, seed) == 0]] = True
+    tests = {name: np.flatnonzero(rows) for name, rows in (inside | {same.name: held}).items()}
+    split = Split(np.flatnonzero(pool & ~held), tests)
+    undated = int(np.isnat(whole.dates).sum()) if whole.dates is not None else 0
+    return Protocol(
+        f"trained on {trained.name}, which is scored on {source}",
+        data,
+        corpus,
+        [split],
+        same_period=same.name,
+        first_test_day=min(period.start for period in periods).item(),
+        notes=[f"left out {undated:,} rows with no date"] if undated else [],
+    )
+
+
+def _rows_in(data: Dataset, period: Period) -> np.ndarray:
+    if data.dates is None:
+        why = "".join(f" ({note})" for note in data.notes if "date" in note)
+        raise PolarityError(f"{data.name} has no dates{why}; name their column with --date-column")
+    rows = period.holds(data.dates)
+    if data.other_dates is not None and (rows != period.holds(data.other_dates)).any():
+        at = np.flatnonzero(rows != period.holds(data.other_dates))[0]
+        raise PolarityError(
+            f"the dates of {data.name} are ambiguous ({data.dates[at]} or {data.other_dates[at]}?) "
+            f"and the period {period.name} depends on which number is the day: "
+            "set --date-order dmy or --date-order mdy"
+        )
+    if not rows.any():
+        span = f"{np.nanmin(data.dates)} to {np.nanmax(data.dates)}"
+        raise PolarityError(f"{data.name} has no rows in {period.name}; its dates run from {span}")
+    return rows

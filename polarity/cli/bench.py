@@ -1,0 +1,95 @@
+"""`polarity bench`."""
+
+import argparse
+import os
+from textwrap import shorten
+
+from polarity import registry
+from polarity.cli.data import add_reading_options, reading_options
+from polarity.cli.options import add_format_option, add_model_options
+from polarity.errors import PolarityError
+from polarity.files import check_output
+from polarity.terminal import note, printable
+
+_PASSED_ON = (
+    "test folds train_period test_period task language vectors unlabelled nested learning_curve "
+    "seed jobs timeout resume scheduler"
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    many = {"nargs": "+", "action": "extend"}
+    add("--methods", metavar="SPEC", help="all (default), nb,stack or 'wmd-knn:k=5|15|45'", **many)
+    add("--list", action="store_true", help="list the methods")
+    add(
+        "--dataset",
+        default="rt",
+        metavar="NAME|PATH",
+        help="a named corpus or a file (default: rt)",
+    )
+    add("--task", choices=["polarity", "rating"], default="polarity", help="rating predicts stars")
+    add_model_options(parser)
+
+    add = parser.add_argument_group("what is tested").add_argument
+    add("--folds", type=int, metavar="K", help="default: the corpus's own protocol, or else 5")
+    add("--test", metavar="NAME|PATH", help="fixed test sets, in place of folds", **many)
+    add("--train-period", metavar="PERIOD", help="a year, a month (2013-06), or FROM..TO")
+    add("--test-period", metavar="PERIOD", help="the periods to test on", **many)
+    add("--nested", action="store_true", help="also choose among a sweep inside the training rows")
+    add("--learning-curve", action="store_true", help="also train on 25, 50, 100, ... labels")
+    add_reading_options(parser)
+
+    add = parser.add_argument_group("running").add_argument
+    add("--jobs", type=int, metavar="N", help="worker processes (default: one per core)")
+    add("--timeout", type=float, metavar="SECONDS", help="stop a method after this long in all")
+    add("--resume", action="store_true", help="reuse the finished work of an interrupted run")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+    add_format_option(parser)
+    parser.add_argument("--json", metavar="FILE", help="write the full results")
+    parser.add_argument("--html", metavar="FILE", help="write a page with tables and figures")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.list:
+        _list_methods()
+        return 0
+    inputs = [
+        args.dataset,
+        args.vectors,
+        *(args.test or ()),
+        *(args.unlabelled or ()),
+        *(args.plugin or ()),
+    ]
+    for output in (args.json, args.html):
+        check_output(output, *inputs)
+    if args.json and args.html and os.path.realpath(args.json) == os.path.realpath(args.html):
+        raise PolarityError("--json and --html name the same file")
+
+    from polarity.bench.runner import compare
+
+    options = {name: getattr(args, name) for name in _PASSED_ON.split()} | reading_options(args)
+    try:
+        report = compare(args.methods or "all", args.dataset, progress=True, tell=note, **options)
+    except KeyboardInterrupt:
+        note("The finished work is kept. Add --resume to go on from here.")
+        raise
+    # Whichever output cannot be written, the other still gets the results.
+    try:
+        if args.json:
+            report.save(args.json)
+        if args.html:
+            report.save_html(args.html)
+    finally:
+        print(report.table(args.format))
+    return 0 if report.ok else 1
+
+
+def _list_methods() -> None:
+    entries = list(registry.entries().values())
+    width = max(len(entry.name) for entry in entries)
+    for entry in entries:
+        family, summary = entry.describe()
+        rating = " (--task rating)" * ("polarity" not in entry.tasks)
+        print(printable(f"{entry.name:{width}}  {family:12}  {shorten(summary, 68)}{rating}"))
