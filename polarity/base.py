@@ -108,6 +108,10 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         """The labels that go with an output of `decision_function`."""
         return self.classes_[choose(decisions)]
 
+    def score_from(self, decisions: np.ndarray) -> np.ndarray:
+        """One number per text: the margin with two classes, and otherwise the winning score."""
+        return decisions if decisions.ndim == 1 else decisions.max(axis=1)
+
     @available_if(lambda self: self.probabilistic)
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
         return probabilities(self.decision_function(texts))
@@ -126,7 +130,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         def relevant(scores: np.ndarray) -> np.ndarray:
             return scores if scores.ndim == 1 else scores[:, chosen]
 
-        score = float(relevant(decisions)[0])
+        score = float(self.score_from(decisions)[0])
         evidence = self.evidence(corpus)
         if evidence is not None:
             names, values = evidence[0], relevant(self._decisions(evidence[1]))

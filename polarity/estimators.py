@@ -34,6 +34,11 @@ def share_of(resources: dict[str, Any], position: int) -> dict[str, Any]:
     return {key.removesuffix(mark): item for key, item in resources.items() if key.endswith(mark)}
 
 
+def origins(resources: dict[str, Any]) -> list[str]:
+    """The outside text and word lists behind these resources."""
+    return list(dict.fromkeys(filter(None, (getattr(r, "origin", "") for r in resources.values()))))
+
+
 def fitted(model: Any, texts: Corpus, labels: np.ndarray, resources: dict[str, Any]) -> Any:
     """A fitted copy."""
     model = clone(model, safe=False)

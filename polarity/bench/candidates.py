@@ -9,7 +9,7 @@ from sklearn.base import clone
 from polarity import estimators, registry
 from polarity.bench.nested import NestedSelection
 from polarity.errors import PolarityError
-from polarity.specs import Spec, parse_specs
+from polarity.specs import Spec, create_from_spec, parse_specs
 
 
 @dataclass
@@ -27,7 +27,11 @@ class Candidate:
     fit_key: str = ""
 
     def offer(self, settings: Mapping[str, Any]) -> None:
-        wanted = {name: value for name, value in settings.items() if name not in self.chosen}
+        wanted = {
+            name: value
+            for name, value in settings.items()
+            if name not in self.chosen and value is not None
+        }
         nested = isinstance(self.model, NestedSelection)
         for model in [self.model, *(self.model.candidates.values() if nested else ())]:
             estimators.offer(model, wanted)
@@ -56,6 +60,13 @@ def list_candidates(methods: Any, task: str, nested: bool) -> list[Candidate]:
     if not found:
         raise PolarityError("no method was named; try --methods all")
     return list({candidate.label: candidate for candidate in found}.values())
+
+
+def single_candidate(text: str) -> tuple[Candidate, tuple[str, ...]]:
+    """The one method that a spec names, and the tasks that it is registered for."""
+    model, spec = create_from_spec(text), parse_specs([text])[0]
+    candidate = Candidate(str(spec), model=model, chosen=set(spec.typed) | _already_set(model))
+    return candidate, registry.entry(spec.name).tasks
 
 
 def _specs(text: str, task: str) -> Iterable[Spec]:

@@ -74,7 +74,7 @@ def choose_protocol(
     timed = train_period is not None or bool(test_periods)
     if bool(tests) + (folds is not None) + timed > 1:
         raise PolarityError("choose one of --folds, --test and --train-period with --test-period")
-    _check_classes(data)
+    check_classes(data)
     if timed:
         if train_period is None or not test_periods:
             raise PolarityError("--train-period and --test-period go together")
@@ -92,7 +92,7 @@ def part_of(data: Dataset, part: str) -> Dataset:
     return data if data.parts is None else data.take(data.parts == part)
 
 
-def _check_classes(data: Dataset) -> None:
+def check_classes(data: Dataset) -> None:
     classes, _ = encode_labels(data.labels, len(data))
     if len(classes) == len(data) > 2:
         raise PolarityError(

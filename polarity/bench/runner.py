@@ -87,11 +87,8 @@ def compare(
     checks, test_checks = data_checks(protocol, language)
     ranked_by = "mae" if task == "rating" else "macro_f1" if checks["imbalanced"] else "accuracy"
     settings = {"language": language, "random_state": seed, "ranked_by": ranked_by}
-    settings |= {
-        k: v for k, v in (("vectors", vectors), ("unlabelled", unlabelled)) if v is not None
-    }
     for candidate in candidates:
-        candidate.offer(settings)
+        candidate.offer(settings | {"vectors": vectors, "unlabelled": unlabelled})
 
     planned = _plan(candidates, protocol, learning_curve)
     with ExitStack() as cleanup:

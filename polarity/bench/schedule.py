@@ -166,10 +166,9 @@ class Schedule:
             for item in resources.values():
                 if id(item) not in self._parcels:
                     self._parcels[id(item)] = (item, pack(item), joblib.hash(item))
-                if origin := getattr(item, "origin", ""):
-                    job.origins[origin] = None
                     if seconds := getattr(item, "seconds", 0):
                         self.first_training[self._parcels[id(item)][2]] = seconds
+            job.origins |= dict.fromkeys(estimators.origins(resources))
         return resources
 
     def _tasks(self, job: Job, split: int, resources: dict[str, Any]) -> list[_Ready]:

@@ -72,6 +72,8 @@ def scale(archive: Path) -> Iterator[Row]:
 def semeval(*files: Path) -> Iterator[Row]:
     for path in files:
         [(edition, part)] = re.findall(r"(\d{4})(train|dev|test)", path.name)
+        # The task's systems trained on the 2013 dev set too.
+        part = part.replace("dev", "train")
         for line in _lines(path.read_bytes()):
             _, label, text = line.split("\t")
             yield Row(_unescape_tweet(text), label, part, f"{edition}-01-01")

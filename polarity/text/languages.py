@@ -43,8 +43,8 @@ def _markers() -> dict[str, str]:
     return {word: code for code, words in lists.items() for word in words if owners[word] == 1}
 
 
-def detect(corpus: Corpus) -> str:
-    """The language of most of the texts: English unless they are plainly something else."""
+def detect(corpus: Corpus, otherwise: str = "en") -> str:
+    """The language that most of the texts are plainly in, or `otherwise` if nothing shows it."""
     sample = corpus.take(np.arange(0, len(corpus), len(corpus) // _SAMPLE_TEXTS + 1))
     scripts: Counter[str] = Counter()
     votes: Counter[str] = Counter()
@@ -64,9 +64,13 @@ def detect(corpus: Corpus) -> str:
         return "other" if votes["other"] * 4 > votes["es"] else "es"
     # Running English is rich in function words. Keyword lists are not, but they are ASCII.
     accented = sample.flags(lambda word: word[0].isalpha() and not word.isascii())[sample.ids].sum()
-    return (
-        "other" if accented >= _MARKERS_NEEDED and accented > max(votes["en"], words / 20) else "en"
-    )
+    if (
+        otherwise == "en"
+        and accented >= _MARKERS_NEEDED
+        and accented > max(votes["en"], words / 20)
+    ):
+        return "other"
+    return "en" if votes["en"] >= _MARKERS_NEEDED else otherwise
 
 
 def stems(words: list[str], language: str) -> list[str]:

@@ -23,7 +23,7 @@ SIZES = {
     "sst2": {"train": 6_920, "dev": 872, "test": 1_821},
     "sst5": {"train": 8_544, "dev": 1_101, "test": 2_210},
     "scale": 5_006,
-    "semeval": {"train": 9_684, "dev": 1_654, "test": 7_790},
+    "semeval": {"train": 11_338, "test": 7_790},
     "sentirueval-banks": {"train": 9_369, "test": 3_302},
     "sentirueval-telecom": {"train": 8_512, "test": 2_198},
     "skytrax": 2_264,

@@ -1,0 +1,44 @@
+"""`polarity explain`."""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+
+from polarity.cli.models import add_model_argument, model_for
+from polarity.errors import PolarityError
+from polarity.terminal import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_model_argument(parser)
+    add = parser.add_argument
+    add(
+        "text",
+        nargs="?",
+        metavar="TEXT",
+        help="- for standard input; none for the strongest features",
+    )
+    add("--top", type=int, default=15, metavar="N", help="how many items to list (default: 15)")
+    add("--json", action="store_true", help="print JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    from polarity.decoding import decode
+
+    if args.top < 1:
+        raise PolarityError(f"--top must be at least 1, not {args.top}")
+    text = decode(sys.stdin.buffer.read()) if args.text == "-" else args.text
+    model = model_for(args, [text or ""])
+    if not hasattr(model, "explain"):
+        raise PolarityError(f"{args.model} cannot explain: it is not a PolarityClassifier")
+    if text is not None:
+        explanation = model.explain(text)
+        print(json.dumps(asdict(explanation)) if args.json else explanation.describe(args.top))
+    elif args.json:
+        print(json.dumps(model.strongest_features(args.top)))
+    else:
+        for label, features in model.strongest_features(args.top).items():
+            lines = [f"  {weight:9.4f}  {name}" for name, weight in features.items()]
+            print(printable("\n".join([f"{label}:", *lines])))
+    return 0

@@ -1,0 +1,59 @@
+"""What a MODEL argument names: a saved model, or a method that needs no training."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from polarity.cli.options import add_language_option, add_plugin_option
+from polarity.errors import PolarityError, unknown
+
+
+def add_model_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a saved model, or a method such as afinn")
+    parser.add_argument(
+        "--classes",
+        type=int,
+        choices=[2, 3],
+        default=3,
+        help="for a method with no training: 2 never answers neutral (default: 3)",
+    )
+    add_language_option(parser)
+    add_plugin_option(parser)
+
+
+def model_for(args: argparse.Namespace, sample: list[str]) -> Any:
+    """The model, checked against the language of a sample of the texts that it will get."""
+    from polarity import registry
+    from polarity.storage import load_model
+    from polarity.text import languages
+    from polarity.text.corpus import Corpus
+
+    name = args.model.partition(":")[0]
+    if name in registry.entries() and not Path(args.model).is_file():
+        return _untrained(args, name, sample)
+    if registry.NAME.fullmatch(args.model) and "." not in args.model and not Path(name).exists():
+        raise unknown("model file or method", name, registry.entries())
+    model = load_model(args.model)
+    found = languages.detect(Corpus.of(sample), model.language_)
+    if found != model.language_ and args.language != model.language_:
+        raise PolarityError(
+            f"the model is for {languages.NAMES[model.language_]}, and this text is in "
+            f"{languages.NAMES[found]}; pass --language {model.language_} to use it anyway"
+        )
+    return model
+
+
+def _untrained(args: argparse.Namespace, name: str, sample: list[str]) -> Any:
+    from polarity import estimators, registry
+    from polarity.data.labels import NEGATIVE, NEUTRAL, POSITIVE
+    from polarity.specs import create_from_spec
+
+    model = create_from_spec(args.model)
+    if registry.entry(name).describe()[0] == "supervised" or getattr(model, "calibrate", False):
+        raise PolarityError(f"{args.model} needs labels: make a model with polarity train")
+    if args.language:
+        estimators.offer(model, {"language": args.language})
+    # The labels only name the classes. The sample shows the language.
+    classes = [NEGATIVE, POSITIVE, NEUTRAL][: args.classes]
+    model.fit([""] * len(classes) + sample, classes + [NEGATIVE] * len(sample))
+    return model

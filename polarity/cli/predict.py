@@ -1,0 +1,37 @@
+"""`polarity predict`."""
+
+import argparse
+from itertools import chain
+
+from polarity.cli.models import add_model_argument, model_for
+from polarity.files import check_output
+
+_SAMPLE = 2000
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_model_argument(parser)
+    add = parser.add_argument
+    add("file", nargs="?", default="-", metavar="FILE", help="the texts (default: standard input)")
+    add(
+        "-o",
+        "--output",
+        metavar="OUT",
+        help="its suffix sets the format (default: standard output)",
+    )
+    add("--text-column", metavar="C", help="its name, or its number from 1 (default: detected)")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook, by name or number from 1")
+
+
+def run(args: argparse.Namespace) -> int:
+    check_output(args.output, args.file, args.model, *(args.plugin or ()))
+
+    from polarity.data.stream import read_batches
+    from polarity.data.write import write_batches
+    from polarity.labelling import labelled
+
+    batches = read_batches(args.file, text_column=args.text_column, sheet=args.sheet)
+    first = next(batches)
+    model = model_for(args, first.texts[:_SAMPLE])
+    write_batches(labelled(model, chain([first], batches)), args.output, args.file)
+    return 0

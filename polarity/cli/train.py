@@ -1,0 +1,66 @@
+"""`polarity train`."""
+
+import argparse
+import time
+
+from polarity.cli.data import add_reading_options, reading_options
+from polarity.cli.options import add_model_options
+from polarity.errors import PolarityError
+from polarity.files import check_output
+from polarity.terminal import note
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("data", metavar="DATA", help="a labelled file, or a named corpus (its training rows)")
+    add("--method", default="hybrid", metavar="SPEC", help="such as nb:alpha=0.5 (default: hybrid)")
+    add("-o", "--output", required=True, metavar="MODEL", help="the file to write")
+    add("--task", choices=["polarity", "rating"], help="rating keeps stars as they are")
+    add_model_options(parser)
+    add_reading_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    check_output(
+        args.output, args.data, args.vectors, *(args.unlabelled or ()), *(args.plugin or ())
+    )
+
+    from polarity import estimators
+    from polarity.bench.candidates import single_candidate
+    from polarity.bench.protocols import check_classes, part_of
+    from polarity.data.load import load_dataset
+
+    candidate, tasks = single_candidate(args.method)
+    if not hasattr(candidate.model, "save"):
+        raise PolarityError(
+            f"{candidate.label} cannot be saved: it is not a PolarityClassifier (docs/plugins.md)"
+        )
+    reading = reading_options(args)
+    if (args.task or tasks[0]) == "rating":
+        reading["stars"] = reading["stars"] or "keep"
+    whole = load_dataset(args.data, **reading)
+    for line in whole.notes:
+        note(line)
+    data = part_of(whole, "train")
+    check_classes(data)
+    settings = {"language": args.language or data.language, "random_state": args.seed}
+    candidate.offer(settings | {"vectors": args.vectors, "unlabelled": args.unlabelled})
+    started = time.perf_counter()
+    model = candidate.model
+    try:
+        model.fit(data.texts, data.labels)
+    except (PolarityError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        note(f"polarity: error: {candidate.label} failed: {type(error).__name__}: {error}")
+        return 1
+    model.save(args.output)
+    for origin in estimators.origins(getattr(model, "resources_", {})):
+        note(f"uses {origin}")
+    for remark in model.remarks():
+        note(remark)
+    seconds = time.perf_counter() - started
+    note(
+        f"trained {candidate.label} on {len(data):,} texts in {seconds:.1f} s; wrote {args.output}"
+    )
+    return 0
