@@ -16,10 +16,13 @@ from polarity.lexical.lexicon import Lexicon
 from polarity.text import languages
 
 ARCHIVE = "nltk_data/corpora/wordnet.zip"
-DEPTH, DECAY, SENSES = 1, 0.25, 2
-LINKS = ("synonym", "antonym")
+DEPTH, DECAY, SENSE_SHARE = 2, 0.25, 0.3
+LINKS = ("synonym", "antonym", "similar", "derived")
 
 _SIGNS = {"synonym": 1, "similar": 1, "derived": 1, "antonym": -1}
+
+# Added to WordNet's count of each sense in tagged text, which is zero for most.
+_UNSEEN_USES = 0.5
 
 
 class Expansion(NamedTuple):
@@ -34,17 +37,19 @@ def expand(
     archive: str | os.PathLike[str],
     depth: int = DEPTH,
     decay: float = DECAY,
-    senses: int = SENSES,
+    sense_share: float = SENSE_SHARE,
     links: Sequence[str] = LINKS,
 ) -> Expansion:
     """Follow WordNet's links from the seeds for `depth` steps.
 
     A new word gets `decay` times the mean valence of the words that reach it, an antonym's with
-    the sign turned. A word reached with both signs is dropped. Only a word's `senses` commonest
-    senses in each part of speech count, at both ends of a link. `archive` is NLTK's wordnet.zip.
+    the sign turned. A word reached with both signs is dropped. A link counts only if its sense makes
+    up `sense_share` of the uses of the word at each end. `archive` is NLTK's wordnet.zip.
     """
-    if depth < 1 or senses < 1 or not 0 < decay <= 1:
-        raise PolarityError("depth and senses must be at least 1, and decay above 0 and at most 1")
+    if depth < 1 or not 0 < decay <= 1 or not 0 <= sense_share <= 1:
+        raise PolarityError(
+            "depth must be at least 1, decay above 0 and at most 1, and the sense share from 0 to 1"
+        )
     for link in links:
         if link not in _SIGNS:
             raise unknown("WordNet link", link, _SIGNS)
@@ -57,7 +62,7 @@ def expand(
     for _ in range(depth):
         arrivals = defaultdict(list)
         for source, value in sorted(frontier.items()):
-            for word, link in sorted(set(_neighbours(wordnet, source, senses, links))):
+            for word, link in sorted(set(_neighbours(wordnet, source, sense_share, links))):
                 if word not in closed:
                     path = f"{paths[source]} >{link}> {word}"
                     arrivals[word].append((value * _SIGNS[link], path))
@@ -77,13 +82,16 @@ def expand(
 
 
 def _neighbours(
-    wordnet: Any, word: str, senses: int, links: Sequence[str]
+    wordnet: Any, word: str, share: float, links: Sequence[str]
 ) -> Iterator[tuple[str, str]]:
-    for lemma, link in product(_common_senses(wordnet, word.replace(" ", "_"), senses), links):
+    source = word.replace(" ", "_")
+    # A word such as "good" has so many senses that none has a large share.
+    senses = _common_senses(wordnet, source, share) or _common_senses(wordnet, source, 0)[:1]
+    for lemma, link in product(senses, links):
         for other in _linked(lemma, link):
             name = other.name()
             # Capitals mark proper names, and the shortest entries are abbreviations.
-            if name.islower() and len(name) > 2 and other in _common_senses(wordnet, name, senses):
+            if name.islower() and len(name) > 2 and other in _common_senses(wordnet, name, share):
                 yield name.replace("_", " "), link
 
 
@@ -97,8 +105,11 @@ def _linked(lemma: Any, link: str) -> list[Any]:
 
 
 @lru_cache(maxsize=1 << 16)
-def _common_senses(wordnet: Any, name: str, senses: int) -> list[Any]:
-    return [lemma for part in "arvn" for lemma in wordnet.lemmas(name, part)[:senses]]
+def _common_senses(wordnet: Any, name: str, share: float) -> list[Any]:
+    uses = [(lemma, lemma.count() + _UNSEEN_USES) for lemma in wordnet.lemmas(name)]
+    total = sum(count for _, count in uses)
+    uses.sort(key=lambda use: -use[1])
+    return [lemma for lemma, count in uses if count >= share * total]
 
 
 @lru_cache(maxsize=1)

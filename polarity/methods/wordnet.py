@@ -9,10 +9,14 @@ from polarity.guard import Guard
 from polarity.lexical import packaged, wordnet
 from polarity.lexical.lexicon import Lexicon
 from polarity.methods.lexicons import Afinn
-from polarity.parameters import Count, Within, parameters
+from polarity.parameters import Count, Share, Within, parameters
 from polarity.text.corpus import Corpus
 
 Decay = Annotated[float, Within(1e-6, 1, "a number above 0 and at most 1")]
+
+# Looser links and more steps find more words, and classify less well.
+_DEPTH, _LINKS = 1, ("synonym", "antonym")
+_SHIPPED_SETTINGS = (_DEPTH, wordnet.DECAY, wordnet.SENSE_SHARE)
 
 
 @parameters
@@ -22,15 +26,15 @@ class WordNet(Afinn):
     The default expansion ships with the package. Any other needs WordNet, which is downloaded.
     """
 
-    depth: Count = wordnet.DEPTH
+    depth: Count = _DEPTH
     decay: Decay = wordnet.DECAY
-    senses: Count = wordnet.SENSES
+    sense_share: Share = wordnet.SENSE_SHARE
 
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         self.require_english(training, "WordNet is an English dictionary")
         seeds = super().gather(training, guard)["lexicon"]
-        settings = (self.depth, self.decay, self.senses)
-        if self.lexicon is None and settings == (wordnet.DEPTH, wordnet.DECAY, wordnet.SENSES):
+        settings = (self.depth, self.decay, self.sense_share)
+        if self.lexicon is None and settings == _SHIPPED_SETTINGS:
             return {"lexicon": _shipped()}
         return {"lexicon": _merged(seeds, _added(tuple(seeds.items()), *settings))}
 
@@ -42,7 +46,7 @@ def _shipped() -> Lexicon:
 
 @lru_cache(maxsize=4)
 def _added(
-    seeds: tuple[tuple[str, float], ...], depth: int, decay: float, senses: int
+    seeds: tuple[tuple[str, float], ...], depth: int, decay: float, sense_share: float
 ) -> dict[str, float]:
     from polarity.data.download import fetch
 
@@ -50,7 +54,7 @@ def _added(
         archive = fetch(wordnet.ARCHIVE)
     except PolarityError as error:
         raise NotApplicable(str(error)) from error
-    return wordnet.expand(dict(seeds), archive, depth, decay, senses).added.entries
+    return wordnet.expand(dict(seeds), archive, depth, decay, sense_share, _LINKS).added.entries
 
 
 def _merged(seeds: Lexicon, added: dict[str, float]) -> Lexicon:
