@@ -1,0 +1,119 @@
+"""From reviews to a summary of their aspects."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from polarity.aspects import scoring
+from polarity.aspects.clauses import Clauses, split_clauses
+from polarity.aspects.model import AspectModel
+from polarity.aspects.summary import Aspect, Summary
+from polarity.aspects.terms import Mentions, find_keywords, find_terms
+from polarity.data.labels import NEGATIVE, NEUTRAL, POSITIVE
+from polarity.errors import PolarityError, unknown
+from polarity.text import languages
+from polarity.text.corpus import Corpus
+
+TOP, EXAMPLES = 20, 2
+
+_SIDES = {POSITIVE: 1, NEGATIVE: -1, NEUTRAL: 0}
+_SHORT_CLAUSE = 120
+
+
+def analyse(
+    texts: Iterable[str],
+    aspects: Mapping[str, Sequence[str] | str] | Sequence[str] | AspectModel | None = None,
+    *,
+    method: Any = None,
+    training: Any = None,
+    language: str = "auto",
+    top: int | None = None,
+    examples: int = EXAMPLES,
+) -> Summary:
+    """Find each aspect's mentions, and the polarity of the clause around each.
+
+    `aspects` is None to discover them, names with keywords, or a trained `AspectModel`. `method`
+    is a spec such as "vader", a model file or an estimator; one that needs labels learns from
+    `training`, a dataset. `top` limits the aspects, by default to 20 if they were not named.
+    """
+    if examples < 0 or (top is not None and top < 1):
+        raise PolarityError("top must be at least 1, and examples at least 0")
+    texts = Corpus.of(texts)
+    model = aspects if isinstance(aspects, AspectModel) else None
+    language = _language(texts, language, model)
+    clauses = split_clauses(texts, language)
+    if not len(clauses.texts.ids):
+        raise PolarityError("the reviews have no words")
+    found = _mentions(clauses, aspects)
+    named = aspects is not None and (model is None or model.classifier is not None)
+    # An aspect that one clause names twice has one mention.
+    clause = clauses.texts.rows[found.starts]
+    at = np.unique(found.aspect * len(clauses.texts) + clause, return_index=True)[1]
+    counts = np.bincount(found.aspect[at], minlength=len(found.names))
+    ranked = np.argsort(-counts, kind="stable")
+    shown = ranked[:top] if named else ranked[counts[ranked] > 0][: top or TOP]
+    at = at[np.isin(found.aspect[at], shown)]
+
+    if method is None and model is not None and model.context is not None:
+        scores = model.scores(clauses.sentences, found.starts[at], found.ends[at])
+        sides = np.array([_SIDES.get(label, 0) for label in model.classes])
+        signs, sureness, scorer = sides[scores.argmax(1)], scores.max(1), "the aspect model"
+    else:
+        if method is None:
+            method = "wordnet" if language == "en" else "afinn"
+        fitted = scoring.scorer(method, clauses.texts, language, training)
+        rows, row_of = np.unique(clause[at], return_inverse=True)
+        signs, sureness = (v[row_of] for v in scoring.judge(fitted, clauses.texts.take(rows)))
+        scorer = str(method) if isinstance(method, str | os.PathLike) else type(method).__name__
+
+    # The mentions are in order of aspect, so each aspect has one run of them.
+    bounds = np.searchsorted(found.aspect[at], [shown, shown + 1]).T
+    summaries = [
+        _aspect(found.names[number], clauses, clause[at[a:b]], signs[a:b], sureness[a:b], examples)
+        for number, (a, b) in zip(shown, bounds, strict=True)
+    ]
+    return Summary(summaries, len(texts), len(clauses.texts), language, scorer)
+
+
+def _language(texts: Corpus, given: str, model: AspectModel | None) -> str:
+    language = given
+    if given == "auto":
+        language = languages.detect(texts, model.language if model else "en")
+    if language not in languages.NAMES:
+        raise unknown("language", language, languages.NAMES)
+    if model and model.language != language:
+        ours, theirs = languages.NAMES[model.language], languages.NAMES[language]
+        raise PolarityError(f"the aspect model is for {ours}, and this text is in {theirs}")
+    return language
+
+
+def _mentions(clauses: Clauses, aspects: Any) -> Mentions:
+    if aspects is None:
+        return find_terms(clauses)
+    if isinstance(aspects, AspectModel):
+        return aspects.mentions(clauses)
+    if not isinstance(aspects, Mapping):
+        aspects = {name: [name] for name in ([aspects] if isinstance(aspects, str) else aspects)}
+    return find_keywords(clauses, aspects)
+
+
+def _aspect(
+    name: str,
+    clauses: Clauses,
+    rows: np.ndarray,
+    signs: np.ndarray,
+    sureness: np.ndarray,
+    most: int,
+) -> Aspect:
+    examples = {}
+    for side, sign in _SIDES.items():
+        ours = rows[signs == sign]
+        texts = [clauses.texts[row] for row in ours.tolist()]
+        # Short clauses come first, as a long one collects a high score from other things.
+        long = [len(text) > _SHORT_CLAUSE for text in texts]
+        ranked = (texts[i].strip(" ,;:") for i in np.lexsort((-sureness[signs == sign], long)))
+        examples[side] = list(dict.fromkeys(ranked))[:most]
+    counts = (int((signs == sign).sum()) for sign in _SIDES.values())
+    return Aspect(name, len(set(clauses.review[rows].tolist())), *counts, examples)

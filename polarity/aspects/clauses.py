@@ -1,0 +1,125 @@
+"""Reviews cut into clauses, each with a thing and what is said of it."""
+
+import html
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from polarity.aspects.nouns import noun_tokens, opinion_tokens
+from polarity.text import languages, tokens
+from polarity.text.corpus import Corpus
+from polarity.text.view import lowered
+
+#: Text with no punctuation is cut here, so that the work on each mention stays bounded.
+LONGEST_SENTENCE = 600
+
+_BREAK = re.compile(r"<(?:br|/?p|/?li)\s{0,9}/?>", re.IGNORECASE)
+_SENTENCE_END = re.compile(
+    r"""(?<![Mm]r\.)(?<![Mm]rs\.)(?<![Dd]r\.)(?<![Ss]t\.)(?<!vs\.)(?<!\b[A-Za-z]\.)
+        (?:(?<=[.!?…]) | (?<=[.!?]["')”»])) \s++
+      | (?<=[a-zа-я]{2}[.!?]) (?=[A-ZА-Я][a-zа-я\ ]) | [\r\n]++""",
+    re.VERBOSE,
+)
+_WRAP = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?!\S)|\S{{{LONGEST_SENTENCE}}}", re.DOTALL)
+_JOINS = {"en": ["while", "whereas", "although", "except"], "es": ["mientras"], "ru": ["а"]}
+
+
+@dataclass(frozen=True, eq=False)
+class Clauses:
+    """`texts` holds the clauses. Clause `i` is in sentence `sentence[i]` of review `review[i]`."""
+
+    texts: Corpus
+    sentence: np.ndarray
+    review: np.ndarray
+    language: str
+
+    @property
+    def words(self) -> Corpus:
+        return lowered(self.texts)
+
+    @property
+    def sentences(self) -> Corpus:
+        """The same lower-case tokens, with a row for each sentence."""
+
+        def join(words: Corpus) -> Corpus:
+            firsts = np.flatnonzero(np.diff(self.sentence, prepend=-1, append=-1))
+            offsets = words.offsets[firsts] if len(words) else words.offsets
+            return Corpus([""] * (len(offsets) - 1), words.ids, offsets, words.words)
+
+        return self.words.derived("sentences", join)
+
+
+def split_sentences(text: str) -> list[str]:
+    plain = html.unescape(tokens.strip_markup(_BREAK.sub("\n", text)))
+    return [
+        part
+        for sentence in _SENTENCE_END.split(plain)
+        for part in _WRAP.findall(" ".join(sentence.split()))
+    ]
+
+
+def split_clauses(reviews: Iterable[str], language: str, one_sentence: bool = False) -> Clauses:
+    """Cut at commas and conjunctions, where each side has its own noun and its own opinion.
+
+    "Great food, awful service" is two clauses. "The food and the wine were good but dear" is one.
+    """
+    pieces, owners, sentences = [], [], 0
+    for review, text in enumerate(reviews):
+        for sentence in [text] if one_sentence else split_sentences(text):
+            parts = _cuts(language).split(sentence)
+            pieces += parts
+            owners += [(sentences, review)] * len(parts)
+            sentences += 1
+    corpus = Corpus.of(pieces)
+    sentence_of, review_of = np.array(owners, np.int64).reshape(-1, 2).T
+    firsts = _first_pieces(lowered(corpus), sentence_of, language)
+    bounds = [*firsts, len(pieces)]
+    texts = [" ".join(pieces[start:end]) for start, end in zip(bounds, bounds[1:], strict=False)]
+    clauses = Corpus(texts, corpus.ids, corpus.offsets[bounds], corpus.words)
+    return Clauses(clauses, sentence_of[firsts], review_of[firsts], language)
+
+
+def contrasts(language: str) -> list[str]:
+    signs = languages.table(language, "conjunctions.tsv")
+    opposing = [word for word, sign in signs.items() if float(sign) < 0]
+    return [*languages.word_list(language, "contrast"), *opposing, *_JOINS.get(language, [])]
+
+
+@cache
+def _cuts(language: str) -> re.Pattern[str]:
+    """Every cut is at a space, so a clause has the same tokens whole as in pieces."""
+    joins = sorted({*contrasts(language), *languages.table(language, "conjunctions.tsv")})
+    before = "|".join(map(re.escape, [*joins, "-", "--", "—", "–"]))
+    return re.compile(rf" (?:(?<=[,;:] )|(?=(?:{before}),? ))", re.IGNORECASE)
+
+
+def _first_pieces(words: Corpus, sentence_of: np.ndarray, language: str) -> list[int]:
+    """The piece with which each clause starts."""
+    nouns, opinions = noun_tokens(words, language), opinion_tokens(words, language)
+    has_noun, has_opinion = (
+        (words.totals(marks) > 0).tolist() for marks in (nouns & ~opinions, opinions)
+    )
+    turning = words.flags(set(contrasts(language)).__contains__)[words.ids]
+    turns = (np.append(turning, False)[words.offsets[:-1]] & (words.lengths > 0)).tolist()
+    sentences = [*sentence_of.tolist(), -1]
+    firsts: list[int] = []
+    # `waiting` is where the next clause would start, once it has shown both its parts.
+    waiting, noun, opinion, complete = 0, False, False, False
+    for piece in range(len(words)):
+        if sentences[piece] != sentences[piece - 1]:
+            firsts.append(piece)
+            waiting, noun, opinion, complete = piece, False, False, False
+        elif turns[piece] and (complete or noun):
+            # After "but", a noun is enough: "the food was great but the service took hours".
+            waiting, noun, opinion, complete = piece, False, True, True
+        noun, opinion = noun or has_noun[piece], opinion or has_opinion[piece]
+        if noun and opinion:
+            if complete:
+                firsts.append(waiting)
+            waiting, noun, opinion, complete = piece + 1, False, False, True
+        elif complete and not noun:
+            waiting, opinion = piece + 1, False
+    return firsts

@@ -1,0 +1,107 @@
+"""The result of an analysis, as text, JSON and a page."""
+
+import json
+from dataclasses import dataclass
+from textwrap import shorten
+from typing import Any, NamedTuple
+
+from polarity.terminal import printable
+
+FORMAT = 1
+
+_MARKS = {"positive": "+", "negative": "-", "neutral": "="}
+_EXAMPLE_WIDTH = 160
+
+
+class Aspect(NamedTuple):
+    """`positive`, `negative` and `neutral` count clauses. `examples` has some of each."""
+
+    name: str
+    reviews: int
+    positive: int
+    negative: int
+    neutral: int
+    examples: dict[str, list[str]]
+
+    @property
+    def mentions(self) -> int:
+        return self.positive + self.negative + self.neutral
+
+    def share(self, side: str) -> float:
+        return getattr(self, side) / max(self.mentions, 1)
+
+    @property
+    def shown_examples(self) -> list[tuple[str, str]]:
+        """Praise and blame, or neutral clauses where there is neither."""
+        sides = ("positive", "negative") if self.positive + self.negative else ("neutral",)
+        return [(side, text) for side in sides for text in self.examples[side]]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The aspects, most mentioned first. `summary["food"]` is one of them."""
+
+    aspects: list[Aspect]
+    reviews: int
+    clauses: int
+    language: str
+    method: str
+
+    def __getitem__(self, name: str) -> Aspect:
+        return {aspect.name: aspect for aspect in self.aspects}[name]
+
+    def __iter__(self) -> Any:
+        return iter(self.aspects)
+
+    @property
+    def headline(self) -> str:
+        counts = ((self.reviews, "review"), (self.clauses, "clause"))
+        sizes = ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for count, what in counts)
+        return f"{sizes}; polarity by {self.method}"
+
+    def __str__(self) -> str:
+        from tabulate import tabulate
+
+        if not self.aspects:
+            return printable(f"{self.headline}\n\nNo aspect was found. Name some with keywords.")
+        rows = [
+            [printable(a.name), f"{a.mentions:,}", f"{a.reviews:,}"]
+            + [f"{a.share(side):.0%}" if a.mentions else "-" for side in _MARKS]
+            for a in self.aspects
+        ]
+        headers = ["aspect", "mentions", "reviews", *_MARKS]
+        table = tabulate(rows, headers, disable_numparse=True, colalign=["left", *["right"] * 5])
+        lines = [self.headline, "", table]
+        for aspect in self.aspects:
+            if aspect.shown_examples:
+                lines += ["", aspect.name]
+            for side, text in aspect.shown_examples:
+                lines.append(
+                    f"  {_MARKS[side]} {shorten(text, _EXAMPLE_WIDTH, placeholder=' ...')}"
+                )
+        return printable("\n".join(lines))
+
+    def to_dict(self) -> dict[str, Any]:
+        aspects = [
+            {"name": a.name, "mentions": a.mentions}
+            | a._asdict()
+            | {f"{side}_share": a.share(side) for side in _MARKS}
+            for a in self.aspects
+        ]
+        about = {name: value for name, value in vars(self).items() if name != "aspects"}
+        return {"format": FORMAT, **about, "aspects": aspects}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2) + "\n"
+
+    def to_html(self, title: str = "Aspects") -> str:
+        """One page that loads nothing and has no script."""
+        from jinja2 import Environment, PackageLoader
+
+        environment = Environment(
+            loader=PackageLoader("polarity.aspects"),
+            autoescape=True,
+            trim_blocks=True,
+            finalize=lambda value: printable(str(value)),
+        )
+        return environment.get_template("aspects.html").render(summary=self, title=title)

@@ -1,0 +1,116 @@
+"""Aspects without labels: the frequent noun phrases that opinions are about (Hu and Liu 2004)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polarity.aspects.clauses import Clauses
+from polarity.aspects.nouns import following, listed, noun_tokens, opinion_tokens, previous
+from polarity.errors import PolarityError
+from polarity.lexical import packaged
+from polarity.lexical.lexicon import MAX_PHRASE_TOKENS, Lexicon
+from polarity.text import languages
+from polarity.text.corpus import Corpus
+from polarity.text.view import lowered
+
+_COPULAS = ("is", "was", "are", "were", "isn't", "wasn't", "aren't", "weren't")
+# A noun is an aspect if this share of its uses come straight after an opinion or before a verdict.
+_JUDGED_SHARE = 0.15
+# "Wine list" is an aspect of its own, and "lunch menu" is part of "menu", by this share of uses.
+_PHRASE_SHARE = 0.25
+
+
+class Mentions(NamedTuple):
+    """Mention `i` is of `names[aspect[i]]`, at the token positions `starts[i]` up to `ends[i]`."""
+
+    names: list[str]
+    aspect: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+
+def noun_phrases(clauses: Clauses) -> tuple[Corpus, np.ndarray, np.ndarray, np.ndarray]:
+    """The lemmas, and each noun phrase's start, end and head."""
+    words, language = clauses.words, clauses.language
+    if language == "other":
+        raise PolarityError(
+            "aspects are found in English, Spanish and Russian only; name them with keywords"
+        )
+    lemmas = words.derived("lemmas", lambda c: c.rename(languages.lemmas(c.words, language)))
+    generic = languages.word_list(language, "generic")
+    nouns = noun_tokens(words, language) & ~listed(lemmas, generic) & ~listed(words, generic)
+    if language != "en":
+        # These languages make compounds with prepositions and cases, not by stacking nouns.
+        heads = np.flatnonzero(nouns)
+        return lemmas, heads, heads + 1, heads
+    nouns &= ~listed(words, packaged.afinn())
+    starts, heads = (np.flatnonzero(nouns & ~side(words, nouns)) for side in (previous, following))
+    return lemmas, starts, heads + 1, heads
+
+
+def aspect_heads(clauses: Clauses) -> set[str]:
+    """The lemmas of the nouns that these reviews judge."""
+    words = clauses.words
+    lemmas, starts, _, heads = noun_phrases(clauses)
+    opinions = opinion_tokens(words, clauses.language)
+    if clauses.language == "en":
+        verdicts = listed(words, _COPULAS)
+    else:
+        verdicts = opinions | following(words, opinions)
+    judged = previous(words, opinions)[starts] | following(words, verdicts)[heads]
+    uses, judgements = np.bincount(lemmas.ids[heads]), np.bincount(lemmas.ids[heads], judged)
+    chosen = np.flatnonzero((judgements > 0) & (judgements >= _JUDGED_SHARE * uses))
+    return {lemmas.words[head] for head in chosen}
+
+
+def find_terms(clauses: Clauses, heads: set[str] | None = None) -> Mentions:
+    """The noun phrases with one of `heads`, which by default come from these same clauses."""
+    lemmas, starts, ends, at = noun_phrases(clauses)
+    kept = listed(lemmas, aspect_heads(clauses) if heads is None else heads)[at]
+    starts, ends, at = starts[kept], ends[kept], at[kept]
+    head = lemmas.ids[at].astype(np.int64)
+    modifier = np.where(at > starts, lemmas.ids[at - 1], -1)
+    _, pair, pair_uses = np.unique(head << 32 | modifier + 1, False, True, True)
+    uses = pair_uses[pair]
+    compound = (modifier >= 0) & (uses > 1) & (uses >= _PHRASE_SHARE * np.bincount(head)[head])
+    _, aspect = np.unique(head << 32 | (modifier + 1) * compound, return_inverse=True)
+    # An aspect goes by its commonest spelling, which a lemma need not be.
+    words = clauses.words
+    spellings: dict[int, Counter[str]] = defaultdict(Counter)
+    for number, first, last in zip(aspect.tolist(), at - compound, at, strict=True):
+        spellings[number][" ".join(words.words[t] for t in words.ids[first : last + 1])] += 1
+    names = [spellings[number].most_common(1)[0][0] for number in range(len(spellings))]
+    return Mentions(names, aspect, starts, ends)
+
+
+def find_keywords(clauses: Clauses, aspects: Mapping[str, Sequence[str] | str]) -> Mentions:
+    """Each aspect's keywords, in any letter case or inflection. With none, its name is one."""
+    if not aspects:
+        raise PolarityError("no aspects were named")
+    # One pass finds every keyword. Keywords with the same stems share a number.
+    owners: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for number, (name, given) in enumerate(aspects.items()):
+        keywords = [given] if isinstance(given, str) else list(given) or [name]
+        stems = _stems(Corpus.of(keywords), clauses.language)
+        for row, keyword in enumerate(keywords):
+            if not 0 < stems.lengths[row] <= MAX_PHRASE_TOKENS:
+                limits = f"1 to {MAX_PHRASE_TOKENS} tokens long"
+                raise PolarityError(f"the keyword {keyword!r:.60} of {name!r} must be {limits}")
+            owners[tuple(stems.tokens(row))].append(number)
+    # Stems are not stable under the tokenizer, so the phrases are spelled in numbered words.
+    alias = {stem: f"w{n}" for n, stem in enumerate({s: 0 for phrase in owners for s in phrase})}
+    phrases = Lexicon({" ".join(map(alias.__getitem__, p)): n for n, p in enumerate(owners)})
+    text = _stems(clauses.words, clauses.language)
+    found = phrases.find(text.rename([alias.get(s, "w") for s in text.words]), inflections=False)
+    lists = [sorted(set(numbers)) for numbers in owners.values()]
+    each = [lists[int(phrase)] for phrase in found.values.tolist()]
+    repeats = np.array(list(map(len, each)), np.int64)
+    aspect = np.array([number for numbers in each for number in numbers], np.int64)
+    return Mentions(list(aspects), aspect, found.starts.repeat(repeats), found.ends.repeat(repeats))
+
+
+def _stems(texts: Corpus, language: str) -> Corpus:
+    words = lowered(texts)
+    return words if language == "other" else words.rename(languages.stems(words.words, language))
