@@ -24,6 +24,10 @@ _BUILT_IN = [
     ("svm", "svm:Svm", "supervised", _POLARITY, "A linear SVM on TF-IDF n-grams"),
     ("nbsvm", "svm:NbSvm", "supervised", _POLARITY, "An SVM on Naive Bayes log-count ratios"),
     ("hybrid", "hybrid:Hybrid", "supervised", _POLARITY, "Lexicons and n-gram models, stacked"),
+    ("linear-regression", "rating:LinearRegression", "supervised", _RATING, "Ridge regression on the stars"),
+    ("ordinal-regression", "rating:OrdinalRegression", "supervised", _RATING, "An SVM for each step of the scale"),
+    ("one-vs-rest", "rating:OneVsRest", "supervised", _RATING, "An SVM for each class, blind to their order"),
+    ("metric-labelling", "metric_labelling:MetricLabelling", "supervised", _RATING, "Ratings drawn towards those of like reviews"),
 ]
 # fmt: on
 
