@@ -2,17 +2,20 @@
 
 import json
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from polarity.errors import PolarityError
-from polarity.files import write_text
+from polarity.errors import PolarityError, unknown
+from polarity.files import atomic_path, check_output, write_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FORMAT = 1
 
+_TABLE_FORMATS = ("plain", "markdown", "latex", "html", "csv")
 _NESTED = ("predictions", "confusion", "per_class", "parameters", "fold_accuracy")
 
 
@@ -21,23 +24,23 @@ class Report:
 
     def __init__(self, data: dict[str, Any]) -> None:
         self.data = data
+        self._source: str | os.PathLike[str] | None = None
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Report":
         """Read the file that `save` or `--json` wrote."""
-        try:
-            report = cls(json.loads(Path(path).read_bytes()))
-            if report.data["format"] > FORMAT:
-                raise PolarityError(
-                    f"{path} has format {report.data['format']}, from a newer release than this "
-                    f"one, which reads up to format {FORMAT}; upgrade polarity-baselines"
-                )
-            report.table()
-        except PolarityError:
-            raise
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise PolarityError(f"{path} is damaged or is not a results file ({cause})") from error
+        content, report = Path(path).read_bytes(), cls({})
+        report._source = path
+        with report._blaming_the_file():
+            report.data = json.loads(content)
+            found = report.data["format"]
+            newer = found > FORMAT
+        if newer:
+            raise PolarityError(
+                f"{path} has format {found}, from a newer release than this "
+                f"one, which reads up to format {FORMAT}; upgrade polarity-baselines"
+            )
+        report.table()
         return report
 
     @property
@@ -58,10 +61,49 @@ class Report:
         """The ranking as plain text, Markdown, LaTeX or CSV."""
         from polarity.bench.tables import render
 
-        return render(self, format)
+        if format not in _TABLE_FORMATS:
+            raise unknown("format", format, _TABLE_FORMATS)
+        with self._blaming_the_file():
+            return render(self, format)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_text(path, json.dumps(self.data, default=str) + "\n")
+
+    def save_html(self, path: str | os.PathLike[str]) -> None:
+        """Write one page with every table and figure. It needs no network and no script."""
+        from polarity.bench.page import render
+
+        check_output(path, self._source)
+        with self._blaming_the_file():
+            page = render(self)
+        write_text(path, page)
+
+    def save_figures(
+        self, folder: str | os.PathLike[str], formats: str | Sequence[str] = ("svg", "pdf")
+    ) -> list[Path]:
+        """Write each of the page's figures as SVG, PDF or PNG. Returns the files."""
+        from polarity.bench import drawing, figures
+
+        folder = Path(folder)
+        formats = [name.lower() for name in ([formats] if isinstance(formats, str) else formats)]
+        for format in formats:
+            if format not in drawing.FORMATS:
+                raise unknown("figure format", format, drawing.FORMATS)
+        if folder.exists() and not folder.is_dir():
+            raise PolarityError(f"cannot write figures to {folder}: it is not a folder")
+        with self._blaming_the_file():
+            files = {
+                folder / f"{chart.name}.{format}": drawing.rendered(chart.draw, format)
+                for chart in figures.charts(self)
+                for format in formats
+            }
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in files:
+            check_output(path, self._source)
+        for path, content in files.items():
+            with atomic_path(path) as scratch:
+                scratch.write_bytes(content)
+        return list(files)
 
     def to_dataframe(self) -> "pd.DataFrame":
         """One row per method and test set."""
@@ -76,3 +118,18 @@ class Report:
 
     def _repr_html_(self) -> str:
         return self.table("html")
+
+    @contextmanager
+    def _blaming_the_file(self) -> Iterator[None]:
+        """A loaded document can hold anything, so what cannot be shown is taken as damage."""
+        try:
+            yield
+        except (OSError, MemoryError, ImportError):
+            raise
+        except Exception as error:
+            if self._source is None:
+                raise
+            cause = f"{type(error).__name__}: {error!s:.200}"
+            raise PolarityError(
+                f"{self._source} is damaged or is not a results file ({cause})"
+            ) from error

@@ -1,0 +1,37 @@
+"""`polarity report`."""
+
+import argparse
+
+from polarity.cli.options import add_format_option
+from polarity.errors import PolarityError
+from polarity.files import check_output
+from polarity.terminal import note
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("results", metavar="RESULTS.json", help="the file that `polarity bench --json` wrote")
+    add("-o", "--output", metavar="REPORT.html", help="write the page (default: print the table)")
+    add("--figures", metavar="FOLDER", help="also write every figure as SVG and PDF")
+    add_format_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    check_output(args.output, args.results)
+    if args.output and args.format != "plain":
+        raise PolarityError(
+            f"-o writes an HTML page; to save the table, use --format {args.format} > FILE"
+        )
+
+    from polarity.bench.report import Report
+
+    report = Report.load(args.results)
+    if args.figures:
+        written = report.save_figures(args.figures)
+        note(f"wrote {len(written)} files to {args.figures}")
+    if args.output:
+        report.save_html(args.output)
+        note(f"wrote {args.output}")
+    else:
+        print(report.table(args.format))
+    return 0

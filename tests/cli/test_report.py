@@ -1,0 +1,80 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from polarity.cli import main
+
+SAVED = Path(__file__).parents[1] / "fixtures" / "results-format-1.json"
+
+
+@pytest.fixture
+def results(tmp_path):
+    """The saved results, cut to one method on one test set."""
+    data = json.loads(SAVED.read_text())
+    data |= {"learning_curve": [], "distances": None, "disagreements": None}
+    data |= {"results": data["results"][:1], "tests": {"2021": data["tests"]["2021"]}}
+    (tmp_path / "results.json").write_text(json.dumps(data))
+    return tmp_path / "results.json"
+
+
+@pytest.mark.parametrize(
+    ("format", "mark"),
+    [("plain", "nb *"), ("markdown", "| nb"), ("latex", "\\begin{tabular}"), ("CSV", "\nnb,")],
+)
+def test_prints_the_table(format, mark, capsys):
+    assert main(["report", str(SAVED), "--format", format]) == 0
+    assert mark in capsys.readouterr().out
+
+
+def test_writes_the_page_and_the_figures(results, tmp_path, capsys):
+    page, folder = tmp_path / "report.html", tmp_path / "figures"
+    assert main(["report", str(results), "-o", str(page), "--figures", str(folder)]) == 0
+    assert capsys.readouterr().out == ""
+    svg, pdf = ({path.stem for path in folder.glob(f"*.{end}")} for end in ("svg", "pdf"))
+    assert svg == pdf >= {"intervals", "radar"}
+    assert page.read_text(encoding="utf-8").count("<img") == len(svg)
+
+
+def test_never_overwrites_the_results(results, capsys):
+    before = results.read_bytes()
+    assert main(["report", str(results), "-o", str(results)]) == 2
+    renamed = results.rename(results.with_name("radar.svg"))
+    assert main(["report", str(renamed), "--figures", str(renamed.parent)]) == 2
+    assert capsys.readouterr().err.count("is an input") == 2
+    assert renamed.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "damaged"),
+        (b"text,label\ngood,1\n", "not a results file"),
+        (b"[]", "damaged"),
+        (b"\xff\x00\x80", "damaged"),
+        (b"[" * 100_000, "damaged"),
+        (SAVED.read_bytes()[:5000], "damaged"),
+        (b'{"format": 1}', "damaged"),
+        (b'{"format": 2}', "newer release"),
+    ],
+    ids=range(8),
+)
+def test_bad_files_get_one_line(content, cause, results, capsys):
+    results.write_bytes(content)
+    assert main(["report", str(results)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+
+
+def test_bad_usage(results, tmp_path, capsys):
+    assert main(["report", str(tmp_path / "absent.json")]) == 2
+    assert "absent.json" in capsys.readouterr().err
+    assert main(["report", str(results), "-o", str(tmp_path / "t.tex"), "--format", "latex"]) == 2
+    assert "--format latex > FILE" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_results_saved_again_by_an_editor(encoding, results, capsys):
+    results.write_text(json.dumps(json.loads(results.read_text()), indent=2), encoding=encoding)
+    assert main(["report", str(results)]) == 0
+    assert "75.8-100.0" in capsys.readouterr().out
