@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
@@ -81,7 +81,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         classes, y = self._read_labels(labels, len(corpus))
         self.language_ = self.language_of(corpus)
         self.resources_ = self.gather(corpus, None) if resources is None else resources
-        self.classes_ = classes
+        self.classes_, self.log_costs_ = classes, np.zeros(len(classes))
         try:
             self.learn(*self._training_rows(corpus, y))
         except BaseException:
@@ -114,7 +114,16 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
 
     @available_if(lambda self: self.probabilistic)
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
-        return probabilities(self.decision_function(texts))
+        return self.probabilities_from(self.decision_function(texts))
+
+    def probabilities_from(self, decisions: np.ndarray) -> np.ndarray:
+        """Class probabilities under the training priors.
+
+        Favouring rare classes moves the decisions and not the chances, so where a method does that,
+        its label need not be the likeliest one.
+        """
+        scores = per_class(decisions) / 2 if decisions.ndim == 1 else decisions
+        return softmax(scores - self.log_costs_, axis=1)
 
     def coverage(self, texts: Iterable[str]) -> np.ndarray:
         """Whether each text's label rests on evidence and not on the default."""
@@ -202,6 +211,8 @@ class Supervised(PolarityClassifier):
         return len(y) / (len(sizes) * np.maximum(sizes, 1))
 
     def _training_rows(self, corpus: Corpus, y: np.ndarray) -> tuple[Corpus, np.ndarray]:
+        if self.balance is not None:
+            self.log_costs_ = -np.log(np.bincount(y))
         if self.balance != "downsample":
             return corpus, y
         rows = sample_per_class(y, np.bincount(y).min(), self.random_state)
@@ -223,10 +234,6 @@ def choose(decisions: np.ndarray) -> np.ndarray:
 def per_class(decisions: np.ndarray) -> np.ndarray:
     """A column for each class, also where two classes share one margin."""
     return np.column_stack([-decisions, decisions]) if decisions.ndim == 1 else decisions
-
-
-def probabilities(decisions: np.ndarray) -> np.ndarray:
-    return expit(per_class(decisions)) if decisions.ndim == 1 else softmax(decisions, axis=1)
 
 
 def encode_labels(labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:

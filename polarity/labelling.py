@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from polarity import estimators
-from polarity.base import probabilities
+from polarity.base import choose
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,6 +40,7 @@ def _answers(model: Any, texts: list[str]) -> dict[str, np.ndarray]:
     decisions = model.decision_function(texts)
     answers = {"label": model.labels_from(decisions), "score": model.score_from(decisions)}
     if model.probabilistic:
-        answers["probability"] = probabilities(decisions).max(axis=1)
+        chances = model.probabilities_from(decisions)
+        answers["probability"] = chances[np.arange(len(texts)), choose(decisions)]
     # Adding zero turns -0.0 into 0.0.
     return {name: v if name == "label" else v.round(_DECIMALS) + 0.0 for name, v in answers.items()}

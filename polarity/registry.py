@@ -108,9 +108,13 @@ def available() -> list[str]:
     return list(entries())
 
 
+def broken_plugins() -> list[Entry]:
+    return [found for found in entries().values() if isinstance(found.target, BrokenPlugin)]
+
+
 def entry(name: str) -> Entry:
     if name not in entries():
-        raise unknown("method", name, entries())
+        raise broken_plugins()[0].target if broken_plugins() else unknown("method", name, entries())
     return entries()[name]
 
 

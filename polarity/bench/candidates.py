@@ -57,6 +57,8 @@ def list_candidates(methods: Any, task: str, nested: bool) -> list[Candidate]:
                 name = registry.name_of(type(item)) or type(item).__name__
                 copies = sum(candidate.label.split(" #")[0] == name for candidate in found)
                 found.append(_given(f"{name} #{copies + 1}" if copies else name, item))
+    # A plugin that failed to import could not say which methods it has, so it always gets a row.
+    found += [Candidate(e.name, failure=str(e.target)) for e in registry.broken_plugins()]
     if not found:
         raise PolarityError("no method was named; try --methods all")
     return list({candidate.label: candidate for candidate in found}.values())
@@ -78,6 +80,8 @@ def _specs(text: str, task: str) -> Iterable[Spec]:
 
 
 def _from_spec(spec: Spec, nested: bool) -> list[Candidate]:
+    if spec.name not in registry.entries() and (broken := registry.broken_plugins()):
+        return [Candidate(str(spec), failure=f"not registered; {broken[0].target}")]
     family = registry.entry(spec.name).describe()[0]
     found = []
     for variant in spec.variants():

@@ -41,13 +41,22 @@ def read_gensim_file(path: Path) -> tuple[list[str], np.ndarray]:
         words = keyed.get("index_to_key") or keyed["index2word"]
     except (pickle.UnpicklingError, AttributeError, KeyError) as error:
         raise ValueError("it is a pickle that holds no word vectors") from error
-    matrix = keyed.get("vectors")
-    if matrix is None:
-        # gensim keeps large arrays beside the file. Those of fastText are before adding subwords.
-        name = "vectors_vocab" if "vectors_vocab" in keyed.get("__numpys", ()) else "vectors"
-        matrix = keyed.get("vectors_vocab")
-        if matrix is None:
-            side = f"{path}{'.wv' if 'wv' in saved else ''}.{name}"
-            packed = path.suffix in (".gz", ".bz2")
-            matrix = np.load(f"{side}.npz")["val"] if packed else np.load(f"{side}.npy", "r")
+
+    def array(name: str) -> np.ndarray:
+        if keyed.get(name) is not None:
+            return keyed[name]
+        # gensim keeps large arrays in files beside the main one.
+        side = f"{path}{'.wv' if 'wv' in saved else ''}.{name}"
+        packed = path.suffix in (".gz", ".bz2")
+        return np.load(f"{side}.npz")["val"] if packed else np.load(f"{side}.npy", "r")
+
+    if "bucket" not in keyed:
+        return list(words), array("vectors")
+    # fastText stores a word's own part and its subwords' parts. Its vector is their mean.
+    from gensim.models.fasttext import ft_ngram_hashes
+
+    matrix, subwords = np.array(array("vectors_vocab")), array("vectors_ngrams")
+    for row, word in enumerate(words if keyed["bucket"] else ()):
+        parts = ft_ngram_hashes(word, keyed["min_n"], keyed["max_n"], keyed["bucket"])
+        matrix[row] = (matrix[row] + subwords[parts].sum(axis=0)) / (len(parts) + 1)
     return list(words), matrix

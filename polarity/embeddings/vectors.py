@@ -17,6 +17,7 @@ from polarity.text.ngrams import count_matrix
 # Published files list words by frequency, and those past this point are nearly all noise.
 MAX_WORDS = 500_000
 
+_COMMON_WORDS = 5000
 _SAMPLE_BYTES = 1 << 16
 
 
@@ -54,6 +55,11 @@ class WordVectors(Storable):
     @cached_property
     def unit(self) -> np.ndarray:
         return unit_length(self.matrix)
+
+    @cached_property
+    def centre(self) -> np.ndarray:
+        """The mean vector of the first words, which are the common ones."""
+        return self.matrix[:_COMMON_WORDS].mean(axis=0)
 
     def counts(self, corpus: Corpus) -> csr_array:
         """Texts by known words."""

@@ -15,8 +15,8 @@ from polarity.text.corpus import Corpus
 
 # gensim silently drops the rest of a longer text.
 _LONGEST_TEXT = 10_000
-# A small corpus needs many passes and a large one few, so the default holds the work constant.
-_TOKENS_READ = 15_000_000
+# A small corpus needs many passes and a large one few: this over the root of its length.
+_EPOCH_SCALE = 9000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 3, 40
 
 _in_memory: "WeakValueDictionary[object, WordVectors]" = WeakValueDictionary()
@@ -28,13 +28,13 @@ class Settings:
     dimensions: int = 100
     window: int = 10
     epochs: int | None = None
-    negative: int = 5
+    negative: int = 2
     sample: float = 1e-4
 
 
 def word2vec(corpus: Corpus, settings: Settings, origin: str = "") -> WordVectors:
     """Vectors for the words of a corpus, from the cache if they were trained before."""
-    key = (corpus.digest, settings, _TOKENS_READ, version("gensim"))
+    key = (corpus.digest, settings, _EPOCH_SCALE, version("gensim"))
     vectors = _in_memory.get((key, origin))
     if vectors is None:
         vectors = _in_memory[key, origin] = cached("vectors", key, lambda: _train(corpus, settings))
@@ -55,7 +55,7 @@ def _train(corpus: Corpus, settings: Settings) -> WordVectors:
         for start in range(first, end, _LONGEST_TEXT)
     ]
     epochs = settings.epochs or int(
-        np.clip(round(_TOKENS_READ / len(tokens)), _FEWEST_EPOCHS, _MOST_EPOCHS)
+        np.clip(round(_EPOCH_SCALE / len(tokens) ** 0.5), _FEWEST_EPOCHS, _MOST_EPOCHS)
     )
     model = Word2Vec(
         texts,

@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from polarity.learners.counts import class_totals, scaled
 from polarity.learners.linear import one_against_rest
+from polarity.storable import Storable
 
 Weights = tuple[np.ndarray, np.ndarray]
 
@@ -48,10 +49,20 @@ def logistic(X: Any, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
     return _fitted(LogisticRegression(C=C, solver="newton-cg"), X, y, row_costs)
 
 
+def centre_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation, which is infinite where nothing varies."""
+    spread = X.std(axis=0)
+    return X.mean(axis=0), np.where(spread < 1e-9, np.inf, spread)
+
+
+def row_products(X: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`X @ weights` without BLAS, whose rounding depends on the number of rows."""
+    return np.column_stack([(X * column).sum(axis=1) for column in weights.T])
+
+
 def standardised_logistic(X: np.ndarray, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
     """Logistic regression on standardised columns, with weights for the original ones."""
-    mean, spread = X.mean(axis=0), X.std(axis=0)
-    spread[spread < 1e-9] = np.inf
+    mean, spread = centre_and_spread(X)
     weights, intercepts = logistic((X - mean) / spread, y, row_costs, C)
     weights = weights / spread[:, None]
     return weights, intercepts - mean @ weights
@@ -72,6 +83,31 @@ def nbsvm(
         weights.append(((1 - beta) * mean + beta * w[:, 0]) * ratio)
         intercepts.append((1 - beta) * mean * prior + beta * b[0])
     return np.column_stack(weights), np.array(intercepts)
+
+
+class RatioSvm(Storable):
+    """NBSVM with each row brought to unit length, so that long and short texts weigh the same."""
+
+    def __init__(self, X: csr_array, y: np.ndarray, classes: int, C: float, seed: int) -> None:
+        present = class_totals(X, y, classes, by_rows=True)
+        # A feature that these rows lack must not count towards the length of a later row.
+        seen = present @ np.ones(classes) > 0
+        ratios, fits = [], []
+        for positive in one_against_rest(classes):
+            ratios.append(log_count_ratio(present, positive, 1.0) * seen)
+            fits.append(svm(scaled(X, ratios[-1], norm=1), y == positive, np.ones(len(y)), C, seed))
+        self.ratios = np.array(ratios).T
+        self.weights = np.array([weights[:, 0] for weights, _ in fits]).T
+        self.intercepts = np.concatenate([intercept for _, intercept in fits])
+
+    def scores(self, X: csr_array) -> np.ndarray:
+        pairs = zip(self.ratios.T, self.weights.T, strict=True)
+        return np.column_stack([scaled(X, r, norm=1) @ w for r, w in pairs]) + self.intercepts
+
+    def parts(self, row: csr_array) -> np.ndarray:
+        """What each entry of one row adds to its scores."""
+        values = np.column_stack([scaled(row, ratio, norm=1).data for ratio in self.ratios.T])
+        return values * self.weights[row.indices]
 
 
 def _fitted(learner: Any, X: Any, y: np.ndarray, row_costs: np.ndarray) -> Weights:

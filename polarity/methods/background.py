@@ -51,8 +51,8 @@ def unlabelled_text(
 ) -> Background:
     """The text for word vectors and co-occurrence counts."""
     if sources == "auto":
-        small = len(training.ids) < _SELF_SUFFICIENT_TOKENS
-        return (small and film_reviews(training, language, guard)) or Background("", training)
+        outside = None if is_self_sufficient(training) else film_reviews(training, language, guard)
+        return outside or Background("", training)
     if not sources:
         return Background("", training)
     given = _mix(_listed(sources))
@@ -61,6 +61,10 @@ def unlabelled_text(
     if not len(given.corpus.ids):
         raise NotApplicable("no unlabelled text is left once the test rows are taken out of it")
     return given
+
+
+def is_self_sufficient(training: Corpus) -> bool:
+    return len(training.ids) >= _SELF_SUFFICIENT_TOKENS
 
 
 def film_reviews(training: Corpus, language: str, guard: Guard | None) -> Background | None:

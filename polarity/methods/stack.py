@@ -11,6 +11,7 @@ from polarity.errors import PolarityError
 from polarity.explanation import BIAS, Explanation
 from polarity.folds import inner_splits
 from polarity.guard import Guard
+from polarity.learners.batch import row_products
 from polarity.learners.online import Perceptron
 from polarity.methods.selected import NgramModel, NgramTally
 from polarity.methods.selection import Selection
@@ -55,7 +56,7 @@ class Stack(Selection):
         self.weights_, self.intercepts_ = perceptron.coef_.T.copy(), perceptron.intercept_
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        return (self._attributes(texts)[:, :, None] * self.weights_).sum(axis=1) + self.intercepts_
+        return row_products(self._attributes(texts), self.weights_) + self.intercepts_
 
     def covered(self, texts: Corpus) -> np.ndarray:
         native = filter(estimators.is_native, self.members_)

@@ -39,7 +39,7 @@ class WmdNeighbours(SpaceMethod, NeighbourMethod):
 
     max_words: Limit = "auto"
     max_references: Limit = "auto"
-    weighting: Literal["counts", "tfidf"] = "counts"
+    weighting: Literal["counts", "tfidf"] = "tfidf"
     remove_shared: bool = False
     keywords: Count | None = None
     keyword_neighbours: Natural = 5

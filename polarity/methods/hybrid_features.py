@@ -1,0 +1,92 @@
+"""The sparse features of `hybrid`: stemmed n-grams, and the character n-grams of words."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from polarity.learners.counts import presence, scaled, with_values
+from polarity.methods.features import inverse_frequencies, text_frequencies
+from polarity.storable import Storable
+from polarity.text.characters import spelled
+from polarity.text.corpus import Corpus
+from polarity.text.emphasis import emphasis
+from polarity.text.ngrams import NgramIndex, count_matrix
+from polarity.text.view import View, lowered
+
+_ORDER, _TFIDF_ORDER, _CHARACTER_ORDER = 3, 2, 5
+# In a corpus this long, n-grams seen once only cost time.
+_PRUNED_ABOVE_TOKENS = 1_000_000
+# Long texts have every character n-gram, and a large corpus has every inflection.
+_CHARACTERS_UP_TO_MEAN_LENGTH, _CHARACTERS_UP_TO_TOKENS = 200, 3_000_000
+
+
+class Matrices(NamedTuple):
+    tfidf: csr_array
+    emphasised: csr_array
+    characters: csr_array | None
+
+
+class HybridFeatures(Storable):
+    def __init__(self, language: str) -> None:
+        forms = "words" if language == "other" else "stems"
+        self.view = View(language, negation=True, forms=forms)  # type: ignore[arg-type]
+
+    def fit_transform(self, texts: Corpus) -> Matrices:
+        words = self.view(texts)
+        self.index, codes = NgramIndex.build(words, _ORDER)
+        if len(words.ids) > _PRUNED_ABOVE_TOKENS:
+            repeated = np.flatnonzero(text_frequencies(self.index.counts(words, codes)) > 1)
+            self.index = self.index.restrict(repeated)
+            codes = self.index.codes(words)
+        width = np.count_nonzero(self.index.orders <= _TFIDF_ORDER)
+        self.idf = inverse_frequencies(count_matrix(codes[:_TFIDF_ORDER], words.offsets, width))
+        self.character_index: NgramIndex | None = None
+        if len(words.ids) <= min(
+            _CHARACTERS_UP_TO_MEAN_LENGTH * len(texts), _CHARACTERS_UP_TO_TOKENS
+        ):
+            self.character_index, _ = NgramIndex.build(
+                spelled(lowered(texts).words), _CHARACTER_ORDER
+            )
+            repeated = text_frequencies(self._characters(texts)) > 1
+            kept = np.flatnonzero(repeated & (self.character_index.orders > 1))
+            self.character_index = self.character_index.restrict(kept)
+        return self._matrices(texts, codes)
+
+    def transform(self, texts: Corpus) -> Matrices:
+        return self._matrices(texts, self.index.codes(self.view(texts)))
+
+    def by_phrase(self, text: Corpus, columns: np.ndarray) -> list[str]:
+        """The words that stand in one text for each n-gram column, unstemmed."""
+        codes = self.index.codes(self.view(text))
+        shown = View(self.view.language, negation=True)(text).tokens(0)
+        places = {codes[order, at]: (order, at) for order, at in np.argwhere(codes >= 0)[::-1]}
+        return [
+            " ".join(shown[at - order : at + 1]) for order, at in map(places.__getitem__, columns)
+        ]
+
+    def by_word(
+        self, text: Corpus, columns: np.ndarray, parts: np.ndarray
+    ) -> tuple[list[str], np.ndarray]:
+        """What character n-grams contribute to one text, shared among the words that have them."""
+        words = lowered(text).words
+        owners = presence(self._spellings(words))[:, columns]
+        return words, owners @ (parts / owners.sum(axis=0)[:, None])
+
+    def _matrices(self, texts: Corpus, codes: np.ndarray) -> Matrices:
+        words = self.view(texts)
+        counts = count_matrix(codes[:_TFIDF_ORDER], words.offsets, len(self.idf))
+        return Matrices(
+            scaled(with_values(counts, 1 + np.log(counts.data)), self.idf, norm=1),
+            self.index.counts(words, codes, emphasis(texts, self.view.language), add=False),
+            None if self.character_index is None else self._characters(texts),
+        )
+
+    def _characters(self, texts: Corpus) -> csr_array:
+        words = lowered(texts)
+        counts = count_matrix(words.ids[None], words.offsets, len(words.words))
+        return presence(counts @ self._spellings(words.words))
+
+    def _spellings(self, words: list[str]) -> csr_array:
+        assert self.character_index is not None
+        return self.character_index.counts(spelled(words))
