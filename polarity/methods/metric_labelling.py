@@ -33,7 +33,7 @@ class MetricLabelling(Supervised):
     `k` or `weight` is None, it is chosen for the least absolute error on held-out training rows.
     """
 
-    base: Literal["one-vs-rest", "linear-regression", "ordinal-regression"] = "one-vs-rest"
+    base: Literal["one-vs-rest", "linear-regression", "ordinal-regression"] = "ordinal-regression"
     k: Count | None = None
     weight: Weight | None = None
     second_stage: bool = True

@@ -70,6 +70,10 @@ class RatingMethod(BagOfNgrams):
             return weights * [0, 1], intercepts * [0, 1]
         return weights, intercepts
 
+    def decided(self, scores: np.ndarray) -> np.ndarray:
+        """From linear class scores to those that choose the class."""
+        return scores
+
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         if self.lexicon is None or not self.second_stage:
             return {}
@@ -114,10 +118,11 @@ class RatingMethod(BagOfNgrams):
         link, offsets = self.fitted_link(inputs, y) if self.linked_ else self.plain_link()
         of_margins, self.lexicon_weights_ = np.split(link, [margins.shape[1]])
         self.weights_, self.intercepts_ = weights @ of_margins, intercepts @ of_margins + offsets
-        return inputs @ link + offsets
+        return self.decided(inputs @ link + offsets)
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        return super().class_scores(texts) + self._lexicon_sums(texts) @ self.lexicon_weights_
+        of_lexicons = self._lexicon_sums(texts) @ self.lexicon_weights_
+        return self.decided(super().class_scores(texts) + of_lexicons)
 
     def covered(self, texts: Corpus) -> np.ndarray:
         return super().covered(texts) | self._lexicon_sums(texts).any(axis=1)
@@ -197,8 +202,7 @@ class OrdinalRegression(RatingMethod):
         link = self._threshold_link if self.rule == "thresholds" else super().fitted_link
         return link(inputs, y)
 
-    def class_scores(self, texts: Corpus) -> np.ndarray:
-        scores = super().class_scores(texts)
+    def decided(self, scores: np.ndarray) -> np.ndarray:
         if not self._by_median():
             return scores
         # The median is the class with the least expected error.

@@ -26,6 +26,7 @@ VARIANTS = [
     *ADDITIVE,
     "ordinal-regression",
     "metric-labelling",
+    "metric-labelling:base=one-vs-rest",
     "metric-labelling:base=linear-regression,second_stage=false,k=3,weight=0.1",
 ]
 ADJECTIVES = np.array(["dreadful", "dull", "passable", "pleasant", "superb"])
@@ -66,9 +67,7 @@ def test_learns_a_scale_of_words_and_survives_saving(spec, tmp_path):
         assert sum(why.contributions.values()) == pytest.approx(why.score)
 
 
-@pytest.mark.parametrize(
-    "spec", [*ORDERED[:2], "metric-labelling:base=ordinal-regression,weight=1"]
-)
+@pytest.mark.parametrize("spec", [*ORDERED[:2], "metric-labelling:weight=1"])
 def test_the_spelling_of_the_scale_does_not_matter(spec):
     (texts, stars), (fresh, _) = reviews(noise=1), reviews(40, noise=1, seed=1)
     # Few rows, so that no folds are drawn: they depend on how the labels sort.
@@ -134,6 +133,14 @@ def test_held_out_margins_do_not_leak_labels(name):
     assert np.mean(held_out.argmax(axis=1) == stars) < 0.7
 
 
+@pytest.mark.parametrize("spec", ["ordinal-regression", *ADDITIVE])
+def test_tuning_sees_the_scores_that_prediction_uses(spec):
+    texts, stars = reviews(noise=1)
+    model, corpus, rows = create_from_spec(spec).fit(texts, stars), Corpus.of(texts), np.arange(150)
+    scores = model.fit_stages(corpus, stars, [(rows, rows)])
+    assert scores == pytest.approx(model.decision_function(texts))
+
+
 @pytest.mark.parametrize("balance", ["weight", "downsample"])
 @pytest.mark.parametrize("name", METHODS)
 def test_balance_helps_the_rare_classes(name, balance):
@@ -183,7 +190,7 @@ def test_metric_labelling_moves_from_its_base_to_its_neighbours():
     stars = np.arange(90) % 3
     texts = [["bad. bad.", "good. bad.", "good. good."][star] for star in stars]
     queries = ["good bad good. good.", "bad. bad. good. good.", "bad. bad. bad. bad. bad. good."]
-    base = polarity.create("one-vs-rest").fit(texts, stars)
+    base = polarity.create("ordinal-regression").fit(texts, stars)
     light = polarity.create("metric-labelling", weight=0).fit(texts, stars)
     assert np.array_equal(light.decision_function(queries), base.decision_function(queries))
     weighted = polarity.create("metric-labelling", weight=2, k=5).fit(texts, stars)
@@ -200,7 +207,7 @@ def test_metric_labelling_finds_a_weight_where_only_the_share_tells():
         "good. good. bad. bad. good. " + "good. " * (4 * star) + "bad. " * (8 - 4 * star) + f"w{n}"
         for n, star in zip(random.permutation(150), stars, strict=True)
     ]
-    base = polarity.create("one-vs-rest", lexicon=None).fit(texts, stars)
+    base = polarity.create("ordinal-regression", lexicon=None).fit(texts, stars)
     model = polarity.create("metric-labelling", lexicon=None).fit(texts, stars)
     assert model.weight_ > 0
     assert model.score(texts, stars) > 0.9 > base.score(texts, stars)
@@ -214,5 +221,5 @@ def test_bad_settings_are_refused():
 def test_accuracy_on_sst5(mirror):
     data = polarity.load_dataset("sst5")
     train, test = (data.take(data.parts == part) for part in ("train", "test"))
-    model = polarity.create("ordinal-regression", rule="likeliest").fit(train.texts, train.labels)
+    model = polarity.create("ordinal-regression").fit(train.texts, train.labels)
     assert model.score(test.texts, test.labels) >= 0.43
