@@ -40,6 +40,10 @@ class Report:
                 f"{path} has format {found}, from a newer release than this "
                 f"one, which reads up to format {FORMAT}; upgrade polarity-baselines"
             )
+        with report._blaming_the_file():
+            # A tool that sorts the keys loses the order of the test sets, which the rows keep.
+            tests = report.data["tests"]
+            report.data["tests"] = {r["test"]: tests[r["test"]] for r in report.results} | tests
         report.table()
         return report
 

@@ -78,3 +78,10 @@ def test_results_saved_again_by_an_editor(encoding, results, capsys):
     results.write_text(json.dumps(json.loads(results.read_text()), indent=2), encoding=encoding)
     assert main(["report", str(results)]) == 0
     assert "75.8-100.0" in capsys.readouterr().out
+
+
+def test_the_order_of_keys_does_not_matter(results, capsys):
+    data = json.loads(SAVED.read_text())
+    results.write_text(json.dumps(data | {"tests": dict(reversed(data["tests"].items()))}))
+    assert main(["report", str(results)]) == 0
+    assert capsys.readouterr().out.split("Test: ")[1].startswith("2021")
