@@ -19,7 +19,7 @@ from polarity.text.corpus import Corpus
 TOP, EXAMPLES = 20, 2
 
 _SIDES = {POSITIVE: 1, NEGATIVE: -1, NEUTRAL: 0}
-_SHORT_CLAUSE = 120
+_SHORT_CLAUSE = 7
 
 
 def analyse(
@@ -111,9 +111,10 @@ def _aspect(
     for side, sign in _SIDES.items():
         ours = rows[signs == sign]
         texts = [clauses.texts[row] for row in ours.tolist()]
-        # Short clauses come first, as a long one collects a high score from other things.
-        long = [len(text) > _SHORT_CLAUSE for text in texts]
-        ranked = (texts[i].strip(" ,;:") for i in np.lexsort((-sureness[signs == sign], long)))
+        # A long clause collects its score from other things too.
+        lengths = np.maximum(clauses.texts.lengths[ours], _SHORT_CLAUSE)
+        order = np.lexsort((lengths, -sureness[signs == sign].clip(0) / lengths))
+        ranked = (texts[i].strip(" ,;:") for i in order)
         examples[side] = list(dict.fromkeys(ranked))[:most]
     counts = (int((signs == sign).sum()) for sign in _SIDES.values())
     return Aspect(name, len(set(clauses.review[rows].tolist())), *counts, examples)

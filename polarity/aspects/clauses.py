@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -77,7 +78,7 @@ def split_clauses(reviews: Iterable[str], language: str, one_sentence: bool = Fa
     sentence_of, review_of = np.array(owners, np.int64).reshape(-1, 2).T
     firsts = _first_pieces(lowered(corpus), sentence_of, language)
     bounds = [*firsts, len(pieces)]
-    texts = [" ".join(pieces[start:end]) for start, end in zip(bounds, bounds[1:], strict=False)]
+    texts = [" ".join(pieces[start:end]) for start, end in pairwise(bounds)]
     clauses = Corpus(texts, corpus.ids, corpus.offsets[bounds], corpus.words)
     return Clauses(clauses, sentence_of[firsts], review_of[firsts], language)
 

@@ -57,7 +57,7 @@ def _nouns(words: Corpus, language: str) -> np.ndarray:
         return content & _english_nouns(words)
     if language == "es":
         after_article = previous(words, listed(words, languages.word_list("es", "determiners")))
-        # An adjective may come first, as in "un buen hotel", but then a content word follows.
+        # A few adjectives come before their noun, as in "un buen hotel".
         seeds = listed(words, [*languages.seeds("es"), "gran", "buen", "buena", "mejor", "mal"])
         return (
             content & ~seeds & _usual(words, after_article | previous(words, seeds & after_article))

@@ -17,8 +17,12 @@ _SEPARATORS = ("\t", ";", "|", ",", "=", ":", " ")
 _SAMPLE_LINES = 200
 _MOST_TITLE_LINES = 20
 _MOST_COLUMNS = 100
+_TOTALS = ("total", "sum", "итого")
 
 _NUMBER = re.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[-+]?\d++)?")
+_NO_NAME = re.compile(
+    r"(?:[a-z]+ )?[-+(]?[.,]?\d|[#?]|-?(?:nan?|n/a|inf|null|none)$", re.IGNORECASE
+)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _LABEL = re.compile(
     r"""(?P<strong>(?:very|strong(?:ly)?|muy|очень)[ _-]?)?(?:
@@ -65,12 +69,22 @@ def bad_line(line: Line, problem: str) -> PolarityError:
     return PolarityError(f"line {line[0]:,} {problem}: {line[1].strip()!r:.80}")
 
 
-def read_columns(lines: list[Line]) -> Iterator[tuple[str, float]]:
+def read_columns(lines: list[Line]) -> list[tuple[str, float]]:
+    entries = list(_entries(lines))
+    if len(entries) > 2 and entries[-1][0].lower() in _TOTALS:
+        # A spreadsheet's sum under the column is no word.
+        total = sum(value for _, value in entries[:-1])
+        return entries[:-1] if math.isclose(total, entries[-1][1], abs_tol=1e-6) else entries
+    return entries
+
+
+def _entries(lines: list[Line]) -> Iterator[tuple[str, float]]:
     lines = [line for line in lines if line[1].strip(' \t;,|"') and not line[1].startswith("# ")]
     if not lines:
         return
     sample = [text for _, text in lines[:_SAMPLE_LINES]]
-    layouts = filter(None, (_layout(sample, separator) for separator in _SEPARATORS))
+    tabbed = 2 * sum("\t" in text.strip() for text in sample) > len(sample)
+    layouts = filter(None, (_layout(sample, s) for s in ("\t" if tabbed else _SEPARATORS)))
     layout = max(layouts, key=lambda found: found.fit, default=None)
     if layout is None:
         raise bad_line(lines[0], "should hold a word and, beside it, a number or positive/negative")
@@ -117,8 +131,11 @@ def _layout(sample: list[str], separator: str) -> _Layout | None:
     word, value = columns
     read = [bool(_cell(row, word)) and valence(_cell(row, value)) is not None for row in rows]
     # In `good 1,5` the comma is a decimal sign.
-    if separator == "," and all(re.search(r"\s[-+]?\d+$", row[0]) for row in rows[1:] if row[1:]):
-        return None if len(rows) > 1 else _Layout(separator, 0, word, value, sum(read))
+    if separator == "," and all(re.search(r"\s[-+]?\d+$", row[0]) for row in rows if row[1:]):
+        return None
+    # In `good, 1` the space only pads the separator.
+    if separator == " " and 2 * sum(row[0].endswith(tuple(",;|=:")) for row in rows) > len(rows):
+        return None
     if not start:
         while start < _MOST_TITLE_LINES and not read[start] and _is_title(rows[start], value):
             start += 1
@@ -129,7 +146,9 @@ def _layout(sample: list[str], separator: str) -> _Layout | None:
 
 def _is_title(cells: list[str], value: int) -> bool:
     """A first entry whose number is mistyped must be an error, and not pass for a title."""
-    return not re.match(r"[-+]?\d", _cell(cells, value))
+    if cell := _cell(cells, value):
+        return not _NO_NAME.match(cell)
+    return not (cells and re.fullmatch(r"[\w'-]+", cells[0]) and cells[0].islower())
 
 
 def _named_columns(rows: list[list[str]]) -> tuple[int, tuple[int, int]] | None:

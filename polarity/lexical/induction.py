@@ -44,7 +44,7 @@ def by_pmi(
     window: int = WINDOW,
     language: str = "auto",
 ) -> Lexicon:
-    """Words within `window` tokens of one side's seeds more often than the other's (Turney 2002)."""
+    """Words within `window` tokens of one side's seeds more than the other's (Turney 2002)."""
     if window < 1:
         raise PolarityError("the window must be at least 1")
     source = _Source(texts, language, size, min_count)

@@ -43,8 +43,8 @@ def expand(
     """Follow WordNet's links from the seeds for `depth` steps.
 
     A new word gets `decay` times the mean valence of the words that reach it, an antonym's with
-    the sign turned. A word reached with both signs is dropped. A link counts only if its sense makes
-    up `sense_share` of the uses of the word at each end. `archive` is NLTK's wordnet.zip.
+    the sign turned. A word reached with both signs is dropped. A link counts only if its sense
+    makes up `sense_share` of the uses of the word at each end. `archive` is NLTK's wordnet.zip.
     """
     if depth < 1 or not 0 < decay <= 1 or not 0 <= sense_share <= 1:
         raise PolarityError(

@@ -1,6 +1,7 @@
 """A word list, with the words that WordNet links to it."""
 
 from functools import cache, lru_cache
+from statistics import median
 from typing import Annotated, Any
 
 from polarity.errors import NotApplicable, PolarityError
@@ -59,4 +60,7 @@ def _added(
 
 def _merged(seeds: Lexicon, added: dict[str, float]) -> Lexicon:
     origin = f"{seeds.origin}, expanded through WordNet 3.0 (Princeton University)"
-    return Lexicon(added | seeds.entries, origin, "en")
+    # Word lists find too much praise already, and the synonyms of faint praise are everyday words.
+    faint = median([value for value in added.values() if value > 0] or [0])
+    telling = {word: value for word, value in added.items() if not 0 < value < faint}
+    return Lexicon(telling | seeds.entries, origin, "en")
