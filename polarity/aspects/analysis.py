@@ -116,5 +116,6 @@ def _aspect(
         order = np.lexsort((lengths, -sureness[signs == sign].clip(0) / lengths))
         ranked = (texts[i].strip(" ,;:") for i in order)
         examples[side] = list(dict.fromkeys(ranked))[:most]
-    counts = (int((signs == sign).sum()) for sign in _SIDES.values())
-    return Aspect(name, len(set(clauses.review[rows].tolist())), *counts, examples)
+    positive, negative, neutral = (int((signs == sign).sum()) for sign in _SIDES.values())
+    reviews = len(set(clauses.review[rows].tolist()))
+    return Aspect(name, reviews, positive, negative, neutral, examples)

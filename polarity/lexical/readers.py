@@ -63,9 +63,9 @@ def _read(path: Path) -> tuple[Iterable[Sense], str | None]:
         rows = [line for line in lines if not line[1].lstrip().startswith(comment)]
         if any(pattern.match(row[:1000]) for _, row in rows[:5]):
             return (sense for row in rows for sense in reader(row)), language
-    sign, language = _side(text, path.name)
+    sign, told = _side(text, path.name)
     if sign and _is_word_list(lines):
-        return _word_list(lines, sign), language
+        return _word_list(lines, sign), told
     return ((word, value, 1.0) for word, value in read_columns(lines)), None
 
 
@@ -171,7 +171,7 @@ def _senticon(text: str) -> tuple[list[Sense], str | None]:
         root = ElementTree.fromstring(text.lstrip())
     except (ElementTree.ParseError, ValueError) as error:
         raise PolarityError(f"it is not well-formed XML: {error}") from None
-    senses = []
+    senses: list[Sense] = []
     for lemma in root.iter("lemma"):
         word, value = (lemma.text or "").replace("_", " ").strip(), number(lemma.get("pol", ""))
         if value is None or not word:
