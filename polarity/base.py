@@ -110,7 +110,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
 
     def score_from(self, decisions: np.ndarray) -> np.ndarray:
         """One number per text: the margin with two classes, and otherwise the winning score."""
-        return decisions if decisions.ndim == 1 else decisions.max(axis=1)
+        return self._reported(decisions, choose(decisions))[0]
 
     @available_if(lambda self: self.probabilistic)
     def predict_proba(self, texts: Iterable[str]) -> np.ndarray:
@@ -134,12 +134,11 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         corpus = self._queries([text])
         decisions = self.decision_function(corpus)
         chosen = int(choose(decisions)[0])
-        towards = 1 if decisions.ndim == 1 else chosen
+        (score,), towards = self._reported(decisions, chosen)
 
         def relevant(scores: np.ndarray) -> np.ndarray:
-            return scores if scores.ndim == 1 else scores[:, chosen]
+            return self._reported(scores, chosen)[0]
 
-        score = float(self.score_from(decisions)[0])
         evidence = self.evidence(corpus)
         if evidence is not None:
             names, values = evidence[0], relevant(self._decisions(evidence[1]))
@@ -151,7 +150,9 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
             totals[name] = totals.get(name, 0.0) + value
         ranked = sorted((item for item in totals.items() if item[1]), key=lambda i: -abs(i[1]))
         labels = self.classes_.tolist()
-        return Explanation(labels[chosen], score, labels[towards], dict(ranked), bool(evidence))
+        return Explanation(
+            labels[chosen], float(score), labels[towards], dict(ranked), bool(evidence)
+        )
 
     def strongest_features(self, n: int = 10) -> dict[Any, dict[str, float]]:
         """For each class, the features that speak for it most."""
@@ -189,6 +190,12 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         if not hasattr(self, "classes_"):
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
         return Corpus.of(texts)
+
+    def _reported(self, decisions: np.ndarray, chosen: Any) -> tuple[np.ndarray, Any]:
+        """Each row's single score, linear in its decisions, and the class that it speaks for."""
+        if decisions.ndim == 1:
+            return decisions, 1
+        return decisions[np.arange(len(decisions)), chosen], chosen
 
     def _decisions(self, scores: np.ndarray) -> np.ndarray:
         if scores.ndim == 1 or scores.shape[1] > 2:
@@ -261,6 +268,7 @@ def encode_labels(labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _label_array(labels: list[Any]) -> np.ndarray:
     """An array that keeps each label's type, which NumPy would not for a mix or for tuples."""
+    labels = [label.item() if isinstance(label, np.generic) else label for label in labels]
     if len(set(map(type, labels))) == 1 and np.isscalar(labels[0]):
         return np.asarray(labels)
     return np.fromiter(labels, object, len(labels))

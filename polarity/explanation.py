@@ -24,8 +24,8 @@ class Neighbour:
 class Explanation:
     """A decision and its grounds.
 
-    `score` is the decision function: with two classes it favours `towards` when positive, and with
-    more it is the chosen class's score. If `additive`, the contributions sum to it. Otherwise each
+    A higher `score` favours `towards`. With two classes it is the decision function, and with more
+    the chosen class's score, or a lexicon's signed sum. If `additive`, the contributions sum to it. Otherwise each
     is what the score loses without that word.
     """
 

@@ -58,7 +58,9 @@ class Cluster:
 
         def submit() -> None:
             try:
-                with parallel_config("dask", client=self.client):
+                with parallel_config("dask", client=self.client) as config:
+                    # joblib would run the task on the client if the cluster had one thread left.
+                    config["backend"].effective_n_jobs = lambda _: 2
                     outcome.extend(Parallel(n_jobs=2, batch_size=1)([call]))
             except Exception as error:
                 if all(content.status == "finished" for content in contents):

@@ -118,8 +118,8 @@ def _learning_curve(report: Report, test: str) -> list[str]:
         needed[point["method"]] = (
             (needed.get(point["method"]) or point["labels"]) if ahead else None
         )
-    ranked = sorted(needed.items(), key=lambda item: item[1] or float("inf"))
-    listed = ", ".join(
-        f"{method} {f'{labels:,}' if labels else 'never'}" for method, labels in ranked
-    )
-    return [f"Labels needed to beat {rival['method']}: {listed}."]
+    ranked = sorted((labels, method) for method, labels in needed.items() if labels)
+    listed = [f"{method} {labels:,}" for labels, method in ranked]
+    if behind := len(needed) - len(ranked):
+        listed.append(f"{behind} of the {len(needed)} never do")
+    return [f"Labels needed to beat {rival['method']}: {', '.join(listed)}."]

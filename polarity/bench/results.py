@@ -76,7 +76,7 @@ class Scorer:
         examples = [
             {
                 "row": int(rows[at]),
-                "text": self.protocol.data.texts[rows[at]][:_EXCERPT],
+                "text": _excerpt(self.protocol.data.texts[rows[at]]),
                 "label": self.classes[truth[at]],
                 "lexicon": self.classes[lexicon[at]],
                 "trained": self.classes[trained[at]],
@@ -154,6 +154,10 @@ class Scorer:
                 tables = np.array(old["confusion"]), np.array(row["confusion"])
                 row["change"] = row[name] - old[name]
                 row["change_interval"] = significance.change_interval(metric, *tables)
+
+
+def _excerpt(text: str) -> str:
+    return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT].rsplit(None, 1)[0]} …"
 
 
 def plain(value: Any) -> Any:

@@ -120,7 +120,7 @@ CATALOGUE = {
         "Nakov et al. 2013; Rosenthal et al. 2014, 2015",
         corpora.semeval,
         tuple(f"semeval/twitter-{name}-A.tsv" for name in _SEMEVAL),
-        "1292b9ee05516918471f198fb7adaa48",
+        "17616f6959027b96c435a211a44e556a",
         note="dates are 1 January of each SemEval edition, not the days the tweets were written",
     ),
     "sentirueval-banks": Entry(

@@ -21,7 +21,13 @@ def naive_bayes(X: csr_array, y: np.ndarray, costs: np.ndarray, alpha: float) ->
     """Multinomial Naive Bayes with additive smoothing."""
     counts = class_totals(X, y, len(costs)) * costs + alpha
     sizes = np.bincount(y, minlength=len(costs)) * costs
-    return np.log(counts / counts.sum(axis=0)), np.log(sizes / sizes.sum())
+    return centred(np.log(counts / counts.sum(axis=0))), centred(np.log(sizes))
+
+
+def centred(scores: np.ndarray) -> np.ndarray:
+    """Scores less their mean over the classes: the same decisions, and signs that mean something."""
+    size = scores.shape[-1]
+    return scores - (scores @ np.full(size, 1 / size))[..., None]
 
 
 def log_count_ratio(totals: np.ndarray, positive: int, alpha: float) -> np.ndarray:
@@ -46,7 +52,7 @@ def logistic(X: Any, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
     """Multinomial logistic regression."""
     from sklearn.linear_model import LogisticRegression
 
-    return _fitted(LogisticRegression(C=C, solver="newton-cg"), X, y, row_costs)
+    return _fitted(LogisticRegression(C=C, solver="newton-cg", tol=1e-5), X, y, row_costs)
 
 
 def centre_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -72,7 +78,7 @@ def nbsvm(
     X: csr_array, y: np.ndarray, costs: np.ndarray, alpha: float, C: float, beta: float, seed: int
 ) -> Weights:
     """An SVM over log-count ratios, interpolated with Naive Bayes (Wang and Manning 2012)."""
-    totals = class_totals(X, y, len(costs))
+    totals = class_totals(X, y, len(costs)) * costs
     row_costs = costs[y]
     weights, intercepts = [], []
     for positive in one_against_rest(len(costs)):

@@ -1,5 +1,6 @@
 """Voting by nearest neighbours, and the TF-IDF control."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, Literal
@@ -19,6 +20,7 @@ from polarity.text.view import Forms, View
 # The largest distance that either measure can give.
 FARTHEST = 2.0
 
+_AUTO_NEIGHBOURS = 31
 _EXCERPT = 200
 # Smaller than any difference in votes. It halves with each rank, so a tie goes to the nearest.
 _NEAREST_BONUS = 1e-7
@@ -26,9 +28,12 @@ _NEAREST_BONUS = 1e-7
 
 @parameters
 class NeighbourMethod(Supervised):
-    """The `k` nearest training texts vote. Equal distances go to the earlier text."""
+    """The `k` nearest training texts vote. Equal distances go to the earlier text.
 
-    k: Count = 31
+    `k="auto"` is the square root of the number of references, up to 31.
+    """
+
+    k: Count | Literal["auto"] = "auto"
     balance: Literal["weight", "downsample"] | None = "weight"
 
     sweepable = "k"
@@ -62,23 +67,26 @@ class NeighbourMethod(Supervised):
 
         A text with no known word is as far as can be, 2, from every training text.
         """
-        distances, references = self._nearest(self._queries(texts), n_neighbors or self.k)
+        distances, references = self._nearest(
+            self._queries(texts), n_neighbors or self._count(self.k)
+        )
         return (distances, self.rows_[references]) if return_distance else self.rows_[references]
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        return self._votes(texts, self._nearest(texts, self.k)[1])
+        return self._votes(texts, self._nearest(texts, self._count(self.k))[1])
 
-    def predict_each(self, texts: Corpus, values: Sequence[int]) -> list[np.ndarray]:
+    def predict_each(self, texts: Corpus, values: Sequence[int | str]) -> list[np.ndarray]:
         """The predictions for several values of `k`, from one search."""
-        nearest = self._nearest(texts, max(values))[1]
-        return [self.classes_[self._votes(texts, nearest[:, :k]).argmax(axis=1)] for k in values]
+        counts = list(map(self._count, values))
+        nearest = self._nearest(texts, max(counts))[1]
+        return [self.classes_[self._votes(texts, nearest[:, :k]).argmax(axis=1)] for k in counts]
 
     def explain(self, text: str) -> Explanation:
         explanation = super().explain(text)
         corpus = Corpus.of([text])
         if self.covered(corpus)[0]:
             labels = self.classes_[self.labels_].tolist()
-            (distances,), (references,) = self._nearest(corpus, self.k)
+            (distances,), (references,) = self._nearest(corpus, self._count(self.k))
             explanation.neighbours = [
                 Neighbour(
                     int(self.rows_[at]),
@@ -103,6 +111,9 @@ class NeighbourMethod(Supervised):
     def _training_rows(self, corpus: Corpus, y: np.ndarray) -> tuple[Corpus, np.ndarray]:
         # `choose_references` does the down-sampling, so that rows keep their numbers.
         return corpus, y
+
+    def _count(self, k: int | str) -> int:
+        return min(math.isqrt(len(self.rows_)), _AUTO_NEIGHBOURS) if isinstance(k, str) else k
 
     def _nearest(self, texts: Corpus, k: int) -> tuple[np.ndarray, np.ndarray]:
         if k < 1:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polarity.base import Evidence, sample_per_class
-from polarity.learners.batch import Weights, standardised_logistic
+from polarity.learners.batch import Weights, centred, standardised_logistic
 from polarity.learners.chi_square import chi_square
 from polarity.learners.counts import class_totals
 from polarity.learners.online import OnlineLearner, PassiveAggressive, Winnow
@@ -112,8 +112,9 @@ class NgramModel(Selection, LinearMethod):
         # A sorted n-gram can occur more often than its prefix does.
         contexts = np.maximum(contexts, seen)
         pooled = seen.sum(axis=1, keepdims=True) / contexts.sum(axis=1, keepdims=True)
-        self.weights_ = np.log((seen + self.smoothing) / (contexts + self.smoothing / pooled))
-        self.intercepts_ = np.log(np.bincount(y) * self.class_weights(y) / len(y))
+        chances = (seen + self.smoothing) / (contexts + self.smoothing / pooled)
+        self.weights_ = centred(np.log(chances))
+        self.intercepts_ = centred(np.log(np.bincount(y) * self.class_weights(y)))
 
 
 @parameters

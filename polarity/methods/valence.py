@@ -98,6 +98,13 @@ class ValenceMethod(PolarityClassifier):
         if language != "en":
             raise NotApplicable(f"{because}, and this text is in {languages.NAMES[language]}")
 
+    def _reported(self, decisions: np.ndarray, chosen: Any) -> tuple[np.ndarray, Any]:
+        """With any number of classes the score is the signed sum, from lowest class to highest."""
+        if decisions.ndim == 1:
+            return super()._reported(decisions, chosen)
+        lowest, highest = self.weights_[0].argmin(), self.weights_[0].argmax()
+        return (decisions[:, highest] - decisions[:, lowest]) / self.weights_[0, highest], highest
+
     def _read_labels(self, labels: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
         if labels is None:
             return np.array([NEGATIVE, POSITIVE]), np.empty(0, np.intp)

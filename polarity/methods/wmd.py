@@ -140,7 +140,7 @@ class WmdNeighbours(SpaceMethod, NeighbourMethod):
             """The mean share of a held-out text's neighbours that have its label."""
             vectors = unit_length(self.space.matrix[used][:, mask])
             index = WmdIndex(vectors, pool, self.remove_shared)
-            nearest = index.nearest(queries, min(self.k, len(train)))[1]
+            nearest = index.nearest(queries, min(self._count(self.k), len(train)))[1]
             return float(np.mean(self.labels_[train][nearest] == self.labels_[held, None]))
 
         return evolve(self.space.matrix.shape[1], fitness, self.genetic_budget, self.random_state)

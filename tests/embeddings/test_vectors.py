@@ -1,0 +1,110 @@
+import gzip
+import os
+import pickle
+
+import numpy as np
+import pytest
+from gensim.models import FastText, KeyedVectors, Word2Vec
+
+from polarity import PolarityError
+from polarity.embeddings import word2vec as training
+from polarity.embeddings.vectors import WordVectors
+from polarity.text.corpus import Corpus
+
+WORDS = ["good", "Paris", "café", "Good"]
+MATRIX = np.array([[1, 0.5, -2], [0, 1, 0], [3, 3, 1e-3], [9, 9, 9]], np.float32)
+
+
+@pytest.fixture
+def keyed():
+    vectors = KeyedVectors(3)
+    vectors.add_vectors(WORDS, MATRIX)
+    return vectors
+
+
+def save_windows_glove(keyed, path):
+    lines = [" ".join([word, *map(str, keyed[word])]) for word in WORDS]
+    path.write_bytes("\r\n".join([*lines, "", ""]).encode("utf-8-sig"))
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("a.vec", lambda keyed, path: keyed.save_word2vec_format(str(path))),
+        ("a.bin", lambda keyed, path: keyed.save_word2vec_format(str(path), binary=True)),
+        ("a.bin.gz", lambda keyed, path: keyed.save_word2vec_format(str(path), binary=True)),
+        (
+            "glove.txt",
+            lambda keyed, path: keyed.save_word2vec_format(str(path), write_header=False),
+        ),
+        ("glove.txt", save_windows_glove),
+        ("a.kv", lambda keyed, path: keyed.save(str(path))),
+        ("a.kv", lambda keyed, path: keyed.save(str(path), separately=["vectors"])),
+        ("a.kv.gz", lambda keyed, path: keyed.save(str(path), separately=["vectors"])),
+    ],
+)
+def test_every_format_gives_the_same_vectors(keyed, tmp_path, name, save):
+    save(keyed, tmp_path / name)
+    vectors = WordVectors.of(tmp_path / name)
+    assert vectors.words == ["good", "paris", "café"]
+    assert np.allclose(vectors.matrix, MATRIX[:3])
+
+
+@pytest.mark.parametrize("limit", [1, 10**9])
+@pytest.mark.parametrize("kind", [Word2Vec, FastText])
+def test_whole_gensim_models(tmp_path, kind, limit):
+    extra = {"bucket": 50} if kind is FastText else {}
+    model = kind([["good", "bad", "film"]] * 5, vector_size=4, min_count=1, workers=1, **extra)
+    model.save(str(tmp_path / "model"), sep_limit=limit)
+    vectors = WordVectors.of(tmp_path / "model")
+    assert np.allclose(vectors.matrix, model.wv[vectors.words])
+
+
+def test_a_pickle_cannot_run_code(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "made"),)
+
+    (tmp_path / "a.kv").write_bytes(pickle.dumps(Trap()))
+    with pytest.raises(PolarityError, match="holds no word vectors"):
+        WordVectors.of(tmp_path / "a.kv")
+    assert not (tmp_path / "made").exists()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"text,label\ngood,1\n",
+        b"good 1 2\nbad 1\n",
+        b"5 2\ngood 1 2\n",
+        b"good nan 1\n",
+        gzip.compress(b"x"),
+    ],
+)
+def test_damaged_files_are_refused(tmp_path, content):
+    (tmp_path / "a.txt").write_bytes(content)
+    with pytest.raises(PolarityError, match=r"a\.txt"):
+        WordVectors.of(tmp_path / "a.txt")
+
+
+def test_training_repeats_and_is_cached_by_corpus_and_settings(reviews, tmp_path, monkeypatch):
+    monkeypatch.setenv("POLARITY_CACHE", str(tmp_path))
+    corpus, settings = Corpus.of(reviews.texts), training.Settings(dimensions=7, epochs=2)
+    first = training.word2vec(corpus, settings).matrix
+    [stored] = tmp_path.glob("vectors/*.zip")
+    stored.write_bytes(stored.read_bytes()[:-40])
+    assert np.array_equal(training.word2vec(corpus, settings).matrix, first)
+
+    monkeypatch.setattr(training, "_train", lambda *_: pytest.fail("trained again"))
+    assert np.array_equal(training.word2vec(corpus, settings).matrix, first)
+    for other in [(corpus.take(range(9)), settings), (corpus, training.Settings(dimensions=8))]:
+        with pytest.raises(pytest.fail.Exception):
+            training.word2vec(*other)
+
+
+def test_words_past_gensims_length_limit_are_trained():
+    text = " ".join(f"w{n % 5000}x" for n in range(30_000)) + " late word" * 30
+    vectors = training.word2vec(Corpus.of([text]), training.Settings(dimensions=8, epochs=5))
+    # An untrained vector keeps its starting values, each under 1 / dimensions.
+    assert np.abs(vectors.matrix[vectors.rows["late"]]).max() > 1 / 8
