@@ -54,12 +54,12 @@ def all_tweets():
 
 def tweets():
     train, test = official("semeval")
-    return with_vectors(train, test.take(slice(1000)), 60, 500)
+    return with_vectors(train, test.take(slice(1000)), 30, 500)
 
 
 def reviews():
     data = polarity.load_dataset("pang-lee")
-    return with_vectors(data.take(data.folds > 0), data.take(data.folds == 0), 6, 150)
+    return with_vectors(data.take(data.folds > 0), data.take(data.folds == 0), 3, 200)
 
 
 def folds():

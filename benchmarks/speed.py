@@ -51,8 +51,10 @@ def measure(side, data_file, python=sys.executable):
     """The side's own report, with the peak memory of its process and children, in MB."""
     script = "relax.py" if side == "relax" else "contenders.py"
     command = [python, str(HERE / script), side, str(data_file)]
+    # These two are timed on one thread, and credited with a perfect split over all cores.
+    env = os.environ | ({"OMP_NUM_THREADS": "1"} if side in ("relax", "gensim_wmd") else {})
     peak = 0
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
         watched = psutil.Process(process.pid)
         while process.poll() is None:
             try:

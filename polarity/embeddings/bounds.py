@@ -4,8 +4,12 @@ Every bound is the value of a feasible solution of the dual transport problem, s
 that solution was found. Costs here are float32 and rounded down. Only `problem` is exact.
 """
 
+from typing import Any
+
 import numpy as np
-from numba import njit
+from llvmlite.ir import FunctionType
+from numba import float32, njit
+from numba.extending import intrinsic
 
 # Covers the float32 rounding of the potentials.
 MARGIN = 2e-5
@@ -17,6 +21,20 @@ _TILE = 64
 # Each stage of refinement: Sinkhorn steps, the temperature as a share of the mean cost, and the
 # fewest cells that a cost matrix must have for the stage to be cheaper than an exact solve.
 STAGES = np.array([(0, 0, 0), (3, 0.04, 16), (6, 0.015, 300), (16, 0.006, 3000)])
+
+
+@intrinsic
+def _lesser(_: Any, a: Any, b: Any) -> Any:
+    """`min` of two float32 values. The built-in one keeps a loop from being vectorised."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = values[0].type
+        minnum = builder.module.declare_intrinsic(
+            "llvm.minnum", [kind], FunctionType(kind, [kind] * 2)
+        )
+        return builder.call(minnum, values, fastmath=("fast",))
+
+    return float32(float32, float32), generate
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -44,7 +62,7 @@ def start_scan(
             for j in range(size):
                 cost = np.sqrt(max(base + own[j] - dots[j] - dots[j], np.float32(0)))
                 out[j] = cost
-                least[j] = min(least[j], cost)
+                least[j] = _lesser(least[j], cost)
         for j in range(size):
             for i in range(width):
                 costs[first + j, i] = tile[i, j]
@@ -131,9 +149,9 @@ def _dual_value(
     for j, word in enumerate(sources):
         least = np.float32(4e4)
         for i in range(width):
-            least = min(least, costs[word, i] - potentials[i])
+            least = _lesser(least, costs[word, i] - potentials[i])
         for i in range(width):
-            scratch[i] = min(scratch[i], costs[word, i] - least)
+            scratch[i] = _lesser(scratch[i], costs[word, i] - least)
         total += supply[j] * least
     for i in range(width):
         if demand[i]:
@@ -161,7 +179,7 @@ def _sinkhorn(
     for j, word in enumerate(sources):
         least = np.float32(4e4)
         for i in range(width):
-            least = min(least, costs[word, i] - potentials[i])
+            least = _lesser(least, costs[word, i] - potentials[i])
         for i in range(width):
             # (1 - x/16)^16 is near enough to exp(-x). The floor keeps clear of subnormal numbers.
             x = max(

@@ -2,7 +2,6 @@
 
 from bisect import insort
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 import numpy as np
@@ -11,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from polarity.embeddings import bounds, transport
 from polarity.errors import PolarityError
-from polarity.threads import thread_count
+from polarity.threads import in_threads, thread_count
 
 MAX_BAG_WORDS = 5000
 
@@ -49,15 +48,10 @@ class WmdIndex:
         """The distances and positions of each query's `k` nearest, by distance and then position."""
         queries = _checked(queries, self.vectors)
         blocks = [queries[start:end] for start, end in _blocks(queries.indptr)]
-        threads = min(thread_count(), len(blocks))
-        limits = threadpool_limits(1, "blas") if threads > 1 else nullcontext()
-        pool = ThreadPoolExecutor(threads)
-        try:
-            with limits:
-                done = pool.map(lambda block: list(self._search_block(block, k)), blocks)
-                found = np.array([nearest for block in done for nearest in block]).reshape(-1, k, 2)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        # Each thread has matrix products of its own to do.
+        with threadpool_limits(1, "blas") if blocks[1:] and thread_count() > 1 else nullcontext():
+            done = in_threads(lambda block: list(self._search_block(block, k)), blocks, len(blocks))
+        found = np.array([nearest for block in done for nearest in block]).reshape(-1, k, 2)
         return found[:, :, 0], found[:, :, 1].astype(np.intp)
 
     def distances(self, queries: csr_array) -> np.ndarray:

@@ -63,7 +63,7 @@ class WordVectors(Storable):
 
     def counts(self, corpus: Corpus) -> csr_array:
         """Texts by known words."""
-        codes = corpus.lookup(self.rows, -1, np.int32)[corpus.ids]
+        codes = corpus.codes(self.rows)
         return count_matrix(codes[None], corpus.offsets, len(self.words))
 
     def nearest(self, rows: np.ndarray, count: int) -> np.ndarray:

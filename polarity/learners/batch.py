@@ -4,7 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 from sklearn.exceptions import ConvergenceWarning
 
 from polarity.learners.counts import class_totals, scaled
@@ -52,7 +52,14 @@ def logistic(X: Any, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
     """Multinomial logistic regression."""
     from sklearn.linear_model import LogisticRegression
 
-    return _fitted(LogisticRegression(C=C, solver="newton-cg", tol=1e-5), X, y, row_costs)
+    # liblinear is several times faster on n-grams, but has no multinomial model.
+    if issparse(X) and y.max() == 1:
+        learner = LogisticRegression(
+            C=C, solver="liblinear", dual=True, tol=_DUAL_TOLERANCE, random_state=0
+        )
+    else:
+        learner = LogisticRegression(C=C, solver="newton-cg", tol=1e-5)
+    return _fitted(learner, X, y, row_costs)
 
 
 def centre_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

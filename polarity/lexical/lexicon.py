@@ -20,6 +20,7 @@ from polarity.text.view import lowered
 MAX_PHRASE_TOKENS = 7
 
 _UNKNOWN = ""
+_LENGTHENED = re.compile(r"(\w)\1\1")
 # What a spreadsheet would run or unquote, and what the reader would take for a comment.
 _NEEDS_ESCAPE = re.compile(r"""'*(?:[-=+@"]|\# )""")
 
@@ -101,7 +102,10 @@ class Lexicon(Storable, Mapping[str, float]):
         ends = phrases.offsets[usable + 1] - 1
         nodes, columns = np.unique(codes[lengths - 1, ends], return_inverse=True)
         values = np.array(list(self.entries.values()))[usable]
-        return index.restrict(nodes), np.bincount(columns, values) / np.bincount(columns)
+        # A lengthened entry such as "yeees" counts only where the plain word is not listed.
+        say = np.array([1e-12 if _LENGTHENED.search(word) else 1 for word in self.entries])[usable]
+        means = np.bincount(columns, values * say) / np.bincount(columns, say)
+        return index.restrict(nodes), means.round(9)
 
     @cached_property
     def _listed(self) -> frozenset[str]:

@@ -66,7 +66,7 @@ def _borrowed(texts: Corpus, language: str, model: ReviewModel) -> np.ndarray:
 
 
 def _summed_vectors(words: Corpus, weights: np.ndarray, vectors: WordVectors) -> np.ndarray:
-    codes = words.lookup(vectors.rows, -1, np.int32)[words.ids]
+    codes = words.codes(vectors.rows)
     counts = count_matrix(codes[None], words.offsets, len(vectors.words), weights)
     counts = counts.astype(np.float32)
     # Without its common direction, the sum no longer measures the length of the text.

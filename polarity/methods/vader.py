@@ -27,36 +27,56 @@ class Vader(ValenceMethod):
         return {}
 
     def sums(self, texts: Corpus) -> np.ndarray:
-        return texts.derived("vader", lambda c: np.array(list(map(compound, c))).reshape(-1, 2))
+        def score(corpus: Corpus) -> np.ndarray:
+            seen = _Words()
+            return np.array([compound(text, seen) for text in corpus]).reshape(-1, 2)
+
+        return texts.derived("vader", score)
 
     def evidence(self, text: Corpus) -> None:
         return None
 
 
-def compound(text: str) -> tuple[float, bool]:
+class _Words(dict):
+    """Each chunk as VADER reads it, its listed valence, and whether any rule reacts to it."""
+
+    def __missing__(self, chunk: str) -> tuple[str, float | None, bool]:
+        vader, rules, modifiers = _package()
+        word = vader.SentiText._strip_punc_if_word(chunk)
+        lower = word.lower()
+        found = self[chunk] = (word, rules.lexicon.get(lower), lower in modifiers or "n't" in lower)
+        return found
+
+
+def compound(text: str, seen: _Words) -> tuple[float, bool]:
     """`polarity_scores(text)["compound"]`, and whether any word counted.
 
     The package hands the whole text to its rules for every word, which takes quadratic time. Here
-    they see only the listed words, each with its neighbours.
+    they see a listed word only if something near it can change it, and only with its neighbours.
     """
-    vader, rules = _package()
+    vader, rules, _ = _package()
     if not text.isascii():
-        text = "".join(f" {rules.emojis[c]}" if c in rules.emojis else c for c in text)
-    words = list(map(vader.SentiText._strip_punc_if_word, text.split()))
-    lower = list(map(str.lower, words))
-    listed = [at for at, word in enumerate(lower) if word in rules.lexicon]
+        text = "".join([f" {rules.emojis[c]}" if c in rules.emojis else c for c in text])
+    read = list(map(seen.__getitem__, text.split()))
+    listed = [at for at, found in enumerate(read) if found[1] is not None]
     if not listed:
         return 0.0, False
-    context = SimpleNamespace(is_cap_diff=vader.allcap_differential(words))
+    words, valences, modifies = zip(*read, strict=True)
+    context = SimpleNamespace(is_cap_diff=not all(map(str.isupper, words)))
     values: list[float] = []
     for at in listed:
-        if lower[at] in vader.BOOSTER_DICT or lower[at : at + 2] == ["kind", "of"]:
+        start, end = max(at - _BEHIND, 0), at + _AHEAD + 1
+        if not (words[at].isupper() or any(modifies[start:end])):
+            values.append(valences[at])
+        elif (
+            words[at].lower() in vader.BOOSTER_DICT
+            or " ".join(words[at : at + 2]).lower() == "kind of"
+        ):
             values.append(0)
-            continue
-        start = max(at - _BEHIND, 0)
-        context.words_and_emoticons = words[start : at + _AHEAD + 1]
-        rules.sentiment_valence(0, context, words[at], at - start, values)
-    if "but" in lower:
+        else:
+            context.words_and_emoticons = words[start:end]
+            rules.sentiment_valence(0, context, words[at], at - start, values)
+    if "but" in text.lower() and "but" in (lower := list(map(str.lower, words))):
         before = bisect(listed, lower.index("but"))
         values.insert(before, 0)
         rules._but_check([""] * before + ["but"], values)
@@ -66,7 +86,9 @@ def compound(text: str) -> tuple[float, bool]:
 
 
 @cache
-def _package() -> tuple[Any, Any]:
-    from vaderSentiment import vaderSentiment
+def _package() -> tuple[Any, Any, set[str]]:
+    from vaderSentiment import vaderSentiment as vader
 
-    return vaderSentiment, vaderSentiment.SentimentIntensityAnalyzer()
+    phrases = [*vader.NEGATE, *vader.BOOSTER_DICT, *vader.SPECIAL_CASES, "no", "least", "this"]
+    # One word of a phrase is enough to notice it, and the longest is the rarest.
+    return vader, vader.SentimentIntensityAnalyzer(), {max(p.split(), key=len) for p in phrases}

@@ -10,7 +10,8 @@ import numpy as np
 
 from polarity.errors import PolarityError
 from polarity.text import tokens
-from polarity.text.interning import expand, intern_chunks, renumber
+from polarity.text.encoding import encode, number
+from polarity.text.interning import expand, recode, renumber
 
 MAX_TEXT_LENGTH = 10_000_000
 
@@ -37,24 +38,7 @@ class Corpus(Sequence[str]):
         if isinstance(texts, Corpus):
             return texts
         texts = _checked(texts)
-        # Byte 255 never occurs in UTF-8, so it can end each text.
-        encoded = [tokens.strip_markup(text).encode("utf-8", "replace") for text in texts]
-        data = b"\xff".join([*encoded, b""])
-        del encoded
-        chunk_codes, offsets, chunks = intern_chunks(data, 255, len(texts))
-        del data
-        pieces = " ".join(tokens.split_pieces(chunks)).encode("utf-8", "replace")
-        piece_codes, piece_offsets, distinct = intern_chunks(pieces, 0, chunks.count(tokens.END))
-        word_codes, words = _number(map(tokens.normalise, distinct.split(tokens.END)[:-1]))
-        ids, offsets = expand(chunk_codes, offsets, word_codes[piece_codes], piece_offsets)
-        return cls(texts, ids, offsets, words)
-
-    @classmethod
-    def from_tokens(cls, documents: Sequence[Sequence[str]]) -> "Corpus":
-        """Encode texts that are already split into tokens."""
-        ids, words = _number(chain.from_iterable(documents))
-        offsets = _offsets(np.fromiter(map(len, documents), np.int64, len(documents)))
-        return cls([" ".join(document) for document in documents], ids, offsets, words)
+        return cls(texts, *encode(texts))
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -103,6 +87,10 @@ class Corpus(Sequence[str]):
         """Each word's entry in `table`. Index the result by `ids` for each token's."""
         return np.fromiter(map(table.get, self.words, repeat(default)), dtype, len(self.words))
 
+    def codes(self, table: Mapping[str, int]) -> np.ndarray:
+        """Each token's code in another vocabulary, or -1."""
+        return recode(self.ids, self.lookup(table, -1, np.int32))
+
     def flags(self, test: Callable[[str], object]) -> np.ndarray:
         """Whether each word passes `test`."""
         return np.fromiter(map(test, self.words), bool, len(self.words))
@@ -126,20 +114,22 @@ class Corpus(Sequence[str]):
         """Give each word a new name. Words that get the same name merge."""
         if names == self.words:
             return self
-        codes, words = _number(names)
-        return Corpus(self.texts, codes[self.ids], self.offsets, words)
+        codes, words = number(names)
+        return Corpus(self.texts, recode(self.ids, codes), self.offsets, words)
 
     def rewrite(self, rule: Callable[[str], Sequence[str]]) -> "Corpus":
         """Replace each word by any number of words."""
         replacements = list(map(rule, self.words))
-        codes, words = _number(chain.from_iterable(replacements))
+        codes, words = number(chain.from_iterable(replacements))
         starts = _offsets(np.fromiter(map(len, replacements), np.int64, len(replacements)))
         return Corpus(self.texts, *expand(self.ids, self.offsets, codes, starts), words)
 
     def prefix(self, token_mask: np.ndarray, prefix: str) -> "Corpus":
         """Put `prefix` before the marked tokens, which makes them words of their own."""
         size, words = len(self.words), self.words
-        ids, old = renumber(self.ids + token_mask * np.int32(size), 2 * size)
+        ids = token_mask * np.int32(size)
+        ids += self.ids
+        old = renumber(ids, 2 * size)
         names = [words[t] if t < size else prefix + words[t - size] for t in old.tolist()]
         return Corpus(self.texts, ids, self.offsets, names)
 
@@ -153,13 +143,8 @@ class Corpus(Sequence[str]):
         return parts, self.rows[offsets[:-1]]
 
     def _compact(self, texts: Sequence[str], ids: np.ndarray, offsets: np.ndarray) -> "Corpus":
-        ids, old = renumber(ids, len(self.words))
+        old = renumber(ids, len(self.words))
         return Corpus(texts, ids, offsets, list(map(self.words.__getitem__, old.tolist())))
-
-
-def _number(names: Iterable[str]) -> tuple[np.ndarray, list[str]]:
-    codes: dict[str, int] = {}
-    return np.array([codes.setdefault(name, len(codes)) for name in names], np.int32), list(codes)
 
 
 def _offsets(lengths: np.ndarray) -> np.ndarray:

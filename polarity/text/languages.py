@@ -13,7 +13,7 @@ from polarity.text.corpus import Corpus
 Language = Literal["auto", "en", "es", "ru", "other"]
 NAMES = {"en": "English", "es": "Spanish", "ru": "Russian", "other": "an unsupported language"}
 
-_SAMPLE_TEXTS = 2000
+_SAMPLE_TOKENS, _FEWEST_SAMPLED = 20_000, 100
 _MARKERS_NEEDED = 3
 
 
@@ -45,7 +45,8 @@ def _markers() -> dict[str, str]:
 
 def detect(corpus: Corpus, otherwise: str = "en") -> str:
     """The language that most of the texts are plainly in, or `otherwise` if nothing shows it."""
-    sample = corpus.take(np.arange(0, len(corpus), len(corpus) // _SAMPLE_TEXTS + 1))
+    step = min(len(corpus.ids) // _SAMPLE_TOKENS, len(corpus) // _FEWEST_SAMPLED) + 1
+    sample = corpus.take(np.arange(0, len(corpus), step))
     scripts: Counter[str] = Counter()
     votes: Counter[str] = Counter()
     for word, count in zip(sample.words, np.bincount(sample.ids).tolist(), strict=True):

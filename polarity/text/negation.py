@@ -26,14 +26,14 @@ def _listed_kinds(language: str) -> dict[str, int]:
 
 def word_kinds(corpus: Corpus, language: str) -> np.ndarray:
     """Each word's part in negation."""
-    listed = _listed_kinds(language).get
-    contracted = ("n't", "N'T") if language == "en" else ()
-    kinds = [
-        listed(word)
-        or (NEGATOR if word.endswith(contracted) else WORD if word[0].isalnum() else PUNCTUATION)
-        for word in corpus.words
-    ]
-    return np.array(kinds, np.uint8)
+    words = corpus.words
+    kinds = np.where(np.strings.isalnum(np.array(words, "U1")), WORD, PUNCTUATION).astype(np.uint8)
+    if language == "en":
+        kinds[[at for at, w in enumerate(words) if "'" in w and w.endswith(("n't", "N'T"))]] = (
+            NEGATOR
+        )
+    listed = corpus.lookup(_listed_kinds(language), WORD, np.uint8)
+    return np.where(listed, listed, kinds)
 
 
 @njit(cache=True, nogil=True)
@@ -42,12 +42,12 @@ def _scopes(ids: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, reach: int)
     for text in range(len(offsets) - 1):
         left = 0
         for at in range(offsets[text], offsets[text + 1]):
-            kind = kinds[ids[at]]
-            if kind == PUNCTUATION:
-                left = 0
-            elif kind != TRANSPARENT:
-                negated[at] = left > 0
-                left = reach if kind == NEGATOR else left - 1
+            kind = kinds[np.uint32(ids[np.uint64(at)])]
+            # Arithmetic in place of branches, which punctuation would mislead.
+            is_word = kind <= NEGATOR
+            negated[np.uint64(at)] = is_word & (left > 0)
+            left = (left - is_word) * (kind != PUNCTUATION)
+            left = reach if kind == NEGATOR else left
     return negated
 
 

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus
-from polarity.text.interning import add_pairs, find_pairs, slots_for, tally
+from polarity.text.interning import add_pairs, find_pairs, large_slots_for, tally
 
 _LOW_HALF = (1 << 32) - 1
 _UNWEIGHTED = np.empty(0)
@@ -45,9 +45,10 @@ class NgramIndex(Storable):
         """The column of the n-gram of each order (row) that ends at each token, or -1."""
 
         def find(level: int, prefixes: np.ndarray, words: np.ndarray) -> np.ndarray:
-            return find_pairs(prefixes, words, self.pairs[level], self._slots[level])
+            find_pairs(prefixes, words, self.pairs[level], self._slots[level])
+            return prefixes
 
-        ids = corpus.lookup(self._word_ids, -1, np.int32)[corpus.ids]
+        ids = corpus.codes(self._word_ids)
         return self._numbered(self._walk(ids, corpus.offsets, find))
 
     def counts(
@@ -160,7 +161,7 @@ class NgramIndex(Storable):
 
     @cached_property
     def _slots(self) -> list[np.ndarray]:
-        return [slots_for(pairs, len(pairs)) for pairs in self.pairs]
+        return [large_slots_for(pairs, len(pairs)) for pairs in self.pairs]
 
     @cached_property
     def _column_nodes(self) -> np.ndarray:
@@ -177,23 +178,19 @@ def count_matrix(
     add: bool = True,
 ) -> csr_array:
     """Records by codes. See `tally`. The column indices of a row are not sorted."""
-    values, indices, pointers = tally(codes, offsets, weights, add)
+    values, indices, pointers = tally(codes, offsets, width, weights, add)
     if len(values) < 2**31:
         # scipy widens both index arrays if either is wide, and liblinear refuses wide ones.
         pointers = pointers.astype(np.int32)
     return csr_array((values, indices, pointers), shape=(len(offsets) - 1, width))
 
 
-@njit(cache=True, nogil=True)
 def _previous(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Each token's predecessor's value, or -1 at the start of a text."""
-    shifted = np.empty_like(values)
-    for at in range(1, len(values)):
-        shifted[at] = values[at - 1]
-    for start in offsets:
-        if start < len(values):
-            shifted[start] = -1
-    return shifted
+    shifted = np.empty(len(values) + 1, values.dtype)
+    shifted[1:] = values
+    shifted[offsets] = -1
+    return shifted[:-1]
 
 
 @njit(cache=True, nogil=True)

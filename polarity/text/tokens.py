@@ -16,6 +16,8 @@ _MARKUP = re.compile(
     r"<(?:/?[a-zA-Z][a-zA-Z0-9]{0,15}+(?:\s*+/?|\s[^<>=]{0,200}+=[^<>]{0,2000}+)|!--[^<>]{0,2000}+)>"
 )
 _ENTITY = re.compile(r"&(?:amp;)?#?\w{1,10};")
+# Normalising sorts a letter's accents in quadratic time, and no script needs this many.
+_PILE = re.compile(r"([\u0300-\u036f]{30})[\u0300-\u036f]+")
 _LOOKALIKES = str.maketrans(
     {
         **dict.fromkeys("’‘ʼ´`\x91\x92", "'"),
@@ -37,16 +39,19 @@ EMOTICON = (
     r"|\(-?[:;](?![\w)])|</?3++(?!\w)|\^_*\^|-_++-|\){2,}+|\({2,}+"
 )
 _PIECE = re.compile(
-    rf"""\0
-    | (?:[hH][tT][tT][pP][sS]?://|www\.) [^\s\0]* [\w/]
-    | \d++ (?:[.,:/]\d++)++
-    | {_LETTER}++ (?:['-]{_LETTER}++)*+
-    | {EMOTICON}
-    | (?<!\w) [@\#] \w++
-    | (?<![^\0]) '(?:s|re|ve|ll|d|m) (?=\0)
-    | \.{{2,}}+ | [!?]++ | -{{2,}}+ | \*{{2,5}}
-    | [\U0001f1e6-\U0001f1ff]{{2}}
-    | \S {_SKIN} (?:\u200d [^\s\0] {_SKIN}){{0,4}}""",
+    rf"""(?=[A-Za-z]*+\0) [A-Za-z\0]* \0  # The first three cases only save time: most chunks are this plain.
+    | [A-Za-z]++ (?=[,.!?")]\0)
+    | [,.!?")] \0 (?:[A-Za-z\0]* \0)?
+    | (?: (?:[hH][tT][tT][pP][sS]?://|www\.) [^\s\0]* [\w/]
+        | \d++ (?:[.,:/]\d++)++
+        | {_LETTER}++ (?:['-]{_LETTER}++)*+
+        | {EMOTICON}
+        | (?<!\w) [@\#] \w++
+        | (?<![^\0]) '(?:s|re|ve|ll|d|m) (?=\0)
+        | \.{{2,}}+ | [!?]++ | -{{2,}}+ | \*{{2,5}}
+        | [\U0001f1e6-\U0001f1ff]{{2}}
+        | \S {_SKIN} (?:\u200d [^\s\0] {_SKIN}){{0,4}}
+    ) \0?""",
     re.VERBOSE,
 )
 _RUN = re.compile(r"(\D)\1\1+")
@@ -59,17 +64,17 @@ def strip_markup(text: str) -> str:
     return _MARKUP.sub(" ", text) if "<" in text else text
 
 
-def split_pieces(chunks: str) -> list[str]:
-    """Split END-terminated chunks into pieces, keeping each END."""
+def split_pieces(chunks: str) -> str:
+    """Put spaces between the pieces of END-terminated chunks."""
     if "&" in chunks:
         chunks = _ENTITY.sub(lambda found: html.unescape(html.unescape(found[0])), chunks)
     if not chunks.isascii():
         chunks = END.join([c if c.isascii() else _standard_form(c) for c in chunks.split(END)])
-    return _PIECE.findall(chunks)
+    return " ".join(_PIECE.findall(chunks))
 
 
 def _standard_form(chunk: str) -> str:
-    return unicodedata.normalize("NFKC", chunk.translate(_LOOKALIKES))
+    return unicodedata.normalize("NFKC", _PILE.sub(r"\1", chunk).translate(_LOOKALIKES))
 
 
 def normalise(piece: str) -> str:

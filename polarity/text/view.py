@@ -1,7 +1,7 @@
 """The ways in which a method can look at a corpus."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -48,7 +48,7 @@ class View(Storable):
         if self.lowercase:
             corpus = lowered(corpus)
         if self.rewrite:
-            corpus = corpus.rewrite(lambda word: _rewritten(word, language))
+            corpus = corpus.rewrite(partial(_rewritten, languages.table(language, "rewrites.tsv")))
         if self.join_particles:
             corpus = join_particles(corpus, language)
         # Scopes and stop words are read from whole words, before any is dropped or stemmed.
@@ -83,11 +83,11 @@ def sentences(corpus: Corpus) -> tuple[Corpus, np.ndarray]:
     return corpus.split(corpus.flags(_SENTENCE_ENDS.__contains__)[corpus.ids])
 
 
-@lru_cache(maxsize=1 << 17)
-def _rewritten(word: str, language: str) -> tuple[str, ...]:
-    rules = languages.table(language, "rewrites.tsv")
+def _rewritten(rules: dict[str, str], word: str) -> tuple[str, ...]:
+    if word not in rules and "'" not in word:
+        return (word,)
     parts = [word]
-    if word not in rules and "'" in word:
+    if word not in rules:
         for pattern, replacement in rules.items():
             if pattern.startswith("*") and word.endswith(pattern[1:]):
                 parts = replacement.replace("*", word[: 1 - len(pattern)]).split()

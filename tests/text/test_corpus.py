@@ -1,4 +1,5 @@
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -140,3 +141,10 @@ def test_a_sentence_is_found_inside_the_review_that_it_came_from():
         [True, True, False],
         [False, True, True],
     ]
+
+
+@given(st.lists(st.text("ab \n\0éx", max_size=40), max_size=12), st.integers(1, 30))
+def test_the_size_of_a_block_changes_nothing(texts, size):
+    whole = Corpus.of(texts)
+    with mock.patch("polarity.text.encoding._BLOCK", size):
+        assert Corpus.of(texts).digest == whole.digest
