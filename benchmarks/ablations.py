@@ -15,20 +15,23 @@ import polarity
 OPTIONS = {
     "nb": "negation=false weighting=binary weighting=log ngrams=2 adjectives_only=true forms=stems "
     "balance=weight balance=downsample",
-    "svm": "negation=false ngrams=1 ngrams=3 forms=stems forms=lemmas balance=weight balance=downsample",
+    "svm": "negation=false ngrams=1 ngrams=3 forms=stems forms=lemmas "
+    "balance=weight balance=downsample",
     "maxent": "negation=false ngrams=1 weighting=tfidf balance=weight",
     "nbsvm": "negation=true ngrams=3 beta=1 C=0.1 balance=weight",
-    "turney": "literal=true back_off=false negation=1 positive=excellent,negative=poor calibrate=true",
+    "turney": "literal=true back_off=false negation=1 "
+    "positive=excellent,negative=poor calibrate=true",
     "afinn": "negation=1 negation=-1 negation=0 negation_reach=3 inflections=false neutral_band=0 "
     "calibrate=true",
-    "pa": "order_bonus=false afinn_weighting=false class_quota=false order_quota=false unordered=true "
-    "lexicon_attributes=false feature_voting=true retained=0.2 adapt=true subjective_only=true "
-    "ngrams=1 ngrams=5 features=10000 average=false C=1 balance=weight",
+    "pa": "order_bonus=false afinn_weighting=false class_quota=false order_quota=false "
+    "unordered=true lexicon_attributes=false feature_voting=true retained=0.2 adapt=true "
+    "subjective_only=true ngrams=1 ngrams=5 features=10000 average=false C=1 "
+    "min_texts=1 balance=none",
     "winnow": "balanced=false margin=0 average=false",
     "stack": "members=pa+ngram-lm members=winnow+pa+ngram-lm+tally+afinn members=pa+pa+pa",
     "embedding-lr": "architecture=cbow join_particles=true average=tfidf unlabelled=none",
     "wmd-knn": "k=9 weighting=counts remove_shared=true balance=none "
-    "balance=downsample,max_references=600 keywords=500 genetic_budget=30 max_words=20",
+    "balance=downsample,max_references=600 keywords=500 genetic_budget=30 max_words=40",
     "hybrid": "borrow=false lexicon=none unlabelled=none prior_correction=0 prior_correction=1",
 }
 

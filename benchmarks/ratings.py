@@ -16,6 +16,7 @@ ORDERED = [
     "ordinal-regression:rule=likeliest",
     "linear-regression",
     "metric-labelling",
+    "ordinal-hybrid",
 ]
 CONTROLS = ["one-vs-rest", "one-vs-rest:second_stage=false"]
 SST5_ACCURACY = 0.43

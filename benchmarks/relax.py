@@ -29,9 +29,11 @@ def seconds(data):
 
     references = {row: (row, *bag) for row, bag in enumerate(bags(data["train"]))}
     queries = bags(random.Random(0).sample(data["test"], data["sampled_queries"]))
-    # By default it cuts a text to 500 words and refuses one under 50. Its buffers grow with the cap.
+    # By default it cuts a text to 500 words and refuses one under 50. Buffers grow with the cap.
     longest = max(len(bag[-1]) for bag in [*references.values(), *queries])
-    index = WMD(matrix, references, vocabulary_min=1, vocabulary_max=longest, verbosity=logging.ERROR)
+    index = WMD(
+        matrix, references, vocabulary_min=1, vocabulary_max=longest, verbosity=logging.ERROR
+    )
     index.cache_centroids()
     started = time.perf_counter()
     for query in queries:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def cached(kind: str, key: object, compute: Callable[[], T]) -> T:
-    """`compute()`, stored under the `repr` of `key`. A second run waits for the first one's result."""
+    """`compute()`, stored under the `repr` of `key`. A second run waits for the first."""
     path = cache_folder() / kind / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.zip"
     with ExitStack() as held:
         # The cache saves time and nothing else, so work goes on where it cannot be written.

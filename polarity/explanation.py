@@ -25,8 +25,8 @@ class Explanation:
     """A decision and its grounds.
 
     A higher `score` favours `towards`. With two classes it is the decision function, and with more
-    the chosen class's score, or a lexicon's signed sum. If `additive`, the contributions sum to it. Otherwise each
-    is what the score loses without that word.
+    the chosen class's score, or a lexicon's signed sum. If `additive`, the contributions sum to it.
+    Otherwise each is what the score loses without that word.
     """
 
     label: Any

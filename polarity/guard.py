@@ -8,7 +8,7 @@ from polarity.text.corpus import Corpus
 
 @dataclass(frozen=True)
 class Guard:
-    """`dataset` is every row of the run. `test` is this split's test rows, the first from `start`."""
+    """`dataset` is every row of the run. `test` is this split's, none dated before `start`."""
 
     dataset: Corpus
     test: Corpus

@@ -67,7 +67,7 @@ def _fits(value: Any, kind: Any) -> bool:
     if kind is int:
         return isinstance(value, Integral) and not isinstance(value, bool)
     if kind is float:
-        return isinstance(value, Real) and not isinstance(value, bool) and abs(value) < math.inf
+        return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
     return kind is Any or not isinstance(origin or kind, type) or isinstance(value, origin or kind)
 
 

@@ -60,10 +60,10 @@ def review_rows():
     rows = []
     for number in range(300):
         liked = number % 2 == 0
-        clauses = [
-            f"the {thing} was {chance.choice(PRAISE if liked != (chance.random() < 1 / 6) else BLAME)}"
-            for thing in chance.sample(THINGS, 3)
-        ]
+        clauses = []
+        for thing in chance.sample(THINGS, 3):
+            praised = liked != (chance.random() < 1 / 6)
+            clauses.append(f"the {thing} was {chance.choice(PRAISE if praised else BLAME)}")
         text = f"{chance.choice(ASIDES)}. {clauses[0]}, {clauses[1]} and {clauses[2]}.".capitalize()
         date = f"{2013 + number % 3}-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}"
         stars = chance.choice([4, 5] if liked else [1, 2])

@@ -120,7 +120,7 @@ def _given(label: str, model: Any) -> Candidate:
 
 
 def _already_set(model: Any) -> set[str]:
-    unset = (type(None), type(""), type(0))
+    unset = (type(None), str, int)
     return {
         name
         for name, value in estimators.settings_of(model).items()

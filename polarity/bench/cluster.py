@@ -13,7 +13,7 @@ _PATIENCE_SECONDS = 15
 
 
 class Cluster:
-    """Each Dask thread hands its task to a child process, so timeouts and crashes work as locally."""
+    """Each Dask thread hands its task to a child process, which a timeout or a crash can end."""
 
     def __init__(self, address: str) -> None:
         try:

@@ -76,7 +76,7 @@ def versions() -> dict[str, str]:
 
 
 def code_digest(model: Any) -> str:
-    """Covers this package, its libraries' versions, and a plugin's code and the files it is given."""
+    """Covers this package, library versions, and a plugin's code and the files it is given."""
     settings = estimators.settings_of(model)
     plugins = [e for e in registry.entries().values() if not str(e.target).startswith("polarity.")]
     uses = [type(model), *(e.target for e in plugins if e.name in repr(settings))]

@@ -214,7 +214,7 @@ def _time_gap(whole: Dataset, trained: Period, asked: list[Period], seed: int) -
         corpus,
         [split],
         same_period=same.name,
-        first_test_day=min(period.start for period in periods).item(),
+        first_test_day=date.fromisoformat(str(min(period.start for period in periods))),
         notes=[f"left out {undated:,} rows with no date"] if undated else [],
     )
 

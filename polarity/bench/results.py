@@ -35,7 +35,7 @@ class Scorer:
         }
         rows: list[Row] = []
         for test in self.protocol.tests:
-            found = [self._row(c, *homes.get(c.label, (None, 0)), test) for c in candidates]
+            found = [self._row(c, test, *homes.get(c.label, (None, 0))) for c in candidates]
             ranked = sorted(
                 (r for r in found if r["status"] == "ok"), key=lambda r: -self._merit(r)
             )
@@ -49,7 +49,7 @@ class Scorer:
         """Each trained method's score at each number of labels, the full training set included."""
         curves = [job for job in jobs if job.size and job.stopped is None]
         sized = [
-            (job.size, self._row(candidate, job, at, test))
+            (job.size, self._row(candidate, test, job, at))
             for job in curves
             for at, candidate in enumerate(job.candidates)
             for test in self.protocol.tests
@@ -93,14 +93,15 @@ class Scorer:
             "examples": examples,
         }
 
-    def _row(self, candidate: Candidate, job: Job | None, variant: int, test: str) -> Row:
+    def _row(self, candidate: Candidate, test: str, job: Job | None, variant: int) -> Row:
         row: Row = {"method": candidate.label, "family": candidate.family, "test": test}
         stopped = job.stopped if job else Outcome("failed", candidate.failure or "")
         if job is None or stopped is not None:
             assert stopped is not None
             return row | {"status": stopped.status, "reason": stopped.reason}
         predicted = np.zeros(len(self.protocol.y), np.int64)
-        fits, seconds, covered, remarks = defaultdict(list), 0.0, [], {}
+        fits, seconds, covered = defaultdict(list), 0.0, []
+        remarks: dict[str, None] = {}
         for split, task, outcome in sorted(job.done, key=lambda done: done[0]):
             fits[split].append(outcome.fit_seconds)
             remarks |= dict.fromkeys(outcome.remarks)

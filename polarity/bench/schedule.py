@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import Counter, deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -66,7 +66,7 @@ class Schedule:
     ) -> None:
         self.protocol, self.execute, self.journal = protocol, execute, journal
         self.timeout, self.seed = timeout, seed
-        self.shared_seconds: Counter[str] = Counter()
+        self.shared_seconds: defaultdict[str, float] = defaultdict(float)
         self.first_training: dict[str, float] = {}
         self._parcels: dict[int, tuple[Any, Parcel, str]] = {}
         self._guards: dict[int, tuple[Corpus, Guard]] = {}
@@ -195,7 +195,7 @@ class Schedule:
                 for name, test in rows.tests.items()
                 for piece in np.array_split(test, -(-len(test) // _QUERIES_PER_TASK))
             ]
-        ready = []
+        ready: list[_Ready] = []
         for tests in pieces:
             first = not (split or job.size or ready) and hasattr(model, "distances")
             task = Task(model, train, tests, fit_key, sweep, first and estimators.is_native(model))

@@ -69,12 +69,12 @@ def columns(report: Report, test: str) -> dict[str, Callable[[Row], str]]:
     later = report.data["protocol"]["same_period"] not in (None, test)
     shown: dict[str, Callable[[Row], str]] = {
         "accuracy": lambda row: _percent(row["accuracy"]),
-        "95% CI": lambda row: "-".join(map(_percent, row["accuracy_interval"])),
     }
     if rating:
         shown["MAE"] = lambda row: f"{row['mae']:.3f}"
         shown["macro MAE"] = lambda row: f"{row['macro_mae']:.3f}"
     else:
+        shown["95% CI"] = lambda row: "-".join(map(_percent, row["accuracy_interval"]))
         shown["macro F1"] = lambda row: _percent(row["macro_f1"])
         if any(row["f1_pn"] not in (None, row["macro_f1"]) for row in report.ranked(test)):
             shown["F1-PN"] = lambda row: _percent(row["f1_pn"])
@@ -132,17 +132,18 @@ def _curve(report: Report, test: str, format: str) -> str:
 
 
 def _table(headers: list[str], body: list[list[str]], format: str, text_columns: int) -> str:
-    headers, *body = ([_ESCAPES[format](_one_line(c)) for c in row] for row in [headers, *body])
+    cells = [[_ESCAPES[format](_one_line(cell)) for cell in row] for row in [headers, *body]]
+    headers, body = cells[0], cells[1:]
     if format == "plain":
         others = sum(
             max(len(headers[c]) + 2, *(len(row[c]) for row in body)) + 2
             for c in range(1, len(headers))
         )
+        room = max(WIDTH - others, 8)
         for row in body:
-            row[0] = fill(
-                row[0].replace(",", ", ") if len(row[0]) > WIDTH - others else row[0],
-                max(WIDTH - others, 8),
-            )
+            # A long spec may break after each of its settings.
+            name = re.sub(r"([:,])(?=\w+=)", r"\1 ", row[0]) if len(row[0]) > room else row[0]
+            row[0] = fill(name, room, break_on_hyphens=False)
     align = ["left"] * text_columns + ["right"] * (len(headers) - text_columns)
     return str(tabulate(body, headers, _STYLES[format], disable_numparse=True, colalign=align))
 
@@ -167,7 +168,8 @@ def _csv(report: Report) -> str:
     for result in report.results:
         row = result | {key: "; ".join(result.get(key, ())) for key in ("remarks", "learned_from")}
         for name in ("accuracy", "change"):
-            row[f"{name}_low"], row[f"{name}_high"] = row.get(f"{name}_interval", (None, None))
+            ends = (f"{name}_low", f"{name}_high")
+            row |= zip(ends, result.get(f"{name}_interval", ()), strict=False)
         writer.writerow(
             {k: spreadsheet_safe(_one_line(v)) if isinstance(v, str) else v for k, v in row.items()}
         )

@@ -1,4 +1,4 @@
-"""The unit of work: fit one estimator on one split, and predict some test rows. Runs in a worker."""
+"""A worker's unit of work: fit one estimator on one split, and predict some test rows."""
 
 import time
 from collections.abc import Callable

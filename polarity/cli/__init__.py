@@ -33,7 +33,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit codes: 0 all ran or was skipped, 1 a method failed or timed out, 2 bad usage or input."""
+    """Exit codes: 0 all ran or skipped, 1 a method failed or timed out, 2 bad usage or input."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

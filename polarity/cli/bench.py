@@ -3,6 +3,7 @@
 import argparse
 import os
 from textwrap import shorten
+from typing import Any
 
 from polarity import registry
 from polarity.cli.data import add_reading_options, reading_options
@@ -19,7 +20,7 @@ _PASSED_ON = (
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    many = {"nargs": "+", "action": "extend"}
+    many: dict[str, Any] = {"nargs": "+", "action": "extend"}
     add("--methods", metavar="SPEC", help="all (default), nb,stack or 'wmd-knn:k=5|15|45'", **many)
     add("--list", action="store_true", help="list the methods")
     add(

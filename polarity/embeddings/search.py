@@ -45,7 +45,7 @@ class WmdIndex:
         return masses[start:end], words[start:end]
 
     def nearest(self, queries: csr_array, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The distances and positions of each query's `k` nearest, by distance and then position."""
+        """The distances and positions of each query's `k` nearest. Ties go by position."""
         queries = _checked(queries, self.vectors)
         blocks = [queries[start:end] for start, end in _blocks(queries.indptr)]
         # Each thread has matrix products of its own to do.

@@ -120,7 +120,7 @@ def _read(path: Path, _changed: int) -> WordVectors:
 
 
 def _read_word2vec(path: Path, start: bytes) -> tuple[list[str], np.ndarray]:
-    """The binary form, and the text form with its header (word2vec, fastText) or without (GloVe)."""
+    """The binary form, and the text form with a header (word2vec, fastText) or none (GloVe)."""
     from gensim import utils
     from gensim.models import KeyedVectors
 

@@ -25,7 +25,7 @@ def naive_bayes(X: csr_array, y: np.ndarray, costs: np.ndarray, alpha: float) ->
 
 
 def centred(scores: np.ndarray) -> np.ndarray:
-    """Scores less their mean over the classes: the same decisions, and signs that mean something."""
+    """Scores less their mean over the classes: the same decisions, with telling signs."""
     size = scores.shape[-1]
     return scores - (scores @ np.full(size, 1 / size))[..., None]
 

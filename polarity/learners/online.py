@@ -69,7 +69,7 @@ class PassiveAggressive(OnlineLearner):
     C: Positive = 1.0
 
     def _pass(self, problem: int, rows: Any, weights: np.ndarray, lag: np.ndarray) -> None:
-        _additive_pass(*rows, weights, lag, self._seen, self.fit_intercept, float(self.C), False)
+        _additive_pass(rows, weights, lag, self._seen, self.fit_intercept, float(self.C), False)
 
 
 @parameters
@@ -77,7 +77,7 @@ class Perceptron(OnlineLearner):
     """Rosenblatt's rule: add each misclassified row."""
 
     def _pass(self, problem: int, rows: Any, weights: np.ndarray, lag: np.ndarray) -> None:
-        _additive_pass(*rows, weights, lag, self._seen, self.fit_intercept, 1.0, True)
+        _additive_pass(rows, weights, lag, self._seen, self.fit_intercept, 1.0, True)
 
 
 @parameters
@@ -105,17 +105,12 @@ class Winnow(OnlineLearner):
     def _pass(self, problem: int, rows: Any, weights: np.ndarray, lag: np.ndarray) -> None:
         learns_bias = self.fit_intercept and self.balanced
         rule = (self._exponents[problem], np.log(self.promotion), float(self.margin), self.balanced)
-        _multiplicative_pass(*rows, weights, lag, self._seen, learns_bias, *rule)
+        _multiplicative_pass(rows, weights, lag, self._seen, learns_bias, *rule)
 
 
 @njit(cache=True, nogil=True)
 def _additive_pass(
-    values: np.ndarray,
-    columns: np.ndarray,
-    pointers: np.ndarray,
-    signs: np.ndarray,
-    costs: np.ndarray,
-    order: np.ndarray,
+    rows: tuple[np.ndarray, ...],
     weights: np.ndarray,
     lag: np.ndarray,
     seen: int,
@@ -123,6 +118,7 @@ def _additive_pass(
     largest_step: float,
     fixed_step: bool,
 ) -> None:
+    values, columns, pointers, signs, costs, order = rows
     for row in order:
         score, norm = weights[-1], 0.0
         for at in range(pointers[row], pointers[row + 1]):
@@ -145,12 +141,7 @@ def _additive_pass(
 
 @njit(cache=True, nogil=True)
 def _multiplicative_pass(
-    values: np.ndarray,
-    columns: np.ndarray,
-    pointers: np.ndarray,
-    signs: np.ndarray,
-    costs: np.ndarray,
-    order: np.ndarray,
+    rows: tuple[np.ndarray, ...],
     weights: np.ndarray,
     lag: np.ndarray,
     seen: int,
@@ -160,6 +151,7 @@ def _multiplicative_pass(
     margin: float,
     balanced: bool,
 ) -> None:
+    values, columns, pointers, signs, costs, order = rows
     for row in order:
         start, end = pointers[row], pointers[row + 1]
         score, total, largest = weights[-1], 0.0, 0.0

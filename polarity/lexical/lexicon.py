@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -80,11 +81,15 @@ class Lexicon(Storable, Mapping[str, float]):
     def find(self, corpus: Corpus, language: str = "en", inflections: bool = True) -> Matches:
         """The longest entries in each text, left to right, in any letter case.
 
-        With `inflections`, a word that is not listed stands for a listed word with its stem.
+        With `inflections`, a word that is not listed stands for the listed word that it is a form of.
         """
         index, values = self._trie
         corpus = lowered(corpus)
-        if inflections and language != "other":
+        if inflections and language == "en":
+            corpus = corpus.rename(
+                list(map(self._english_forms.get, corpus.words, repeat(_UNKNOWN)))
+            )
+        elif inflections and language != "other":
             listed, by_stem = self._listed, self._by_stem(language)
             pairs = zip(corpus.words, languages.stems(corpus.words, language), strict=True)
             names = [w if w in listed else by_stem.get(stem, _UNKNOWN) for w, stem in pairs]
@@ -110,6 +115,13 @@ class Lexicon(Storable, Mapping[str, float]):
     @cached_property
     def _listed(self) -> frozenset[str]:
         return frozenset(self._trie[0].words)
+
+    @cached_property
+    def _english_forms(self) -> dict[str, str]:
+        """English stems join too much, such as "unit" and "united", so the forms are spelled out."""
+        words = sorted(self._listed, key=lambda word: (len(word), word))
+        forms = {form: word for word in words for form in languages.english_forms(word)}
+        return forms | {word: word for word in words}
 
     @cached_property
     def _stem_tables(self) -> dict[str, dict[str, str]]:

@@ -2,34 +2,38 @@
 
 from polarity.registry import register
 
-_POLARITY, _RATING, _BOTH = ("polarity",), ("rating",), ("polarity", "rating")
 
-# fmt: off
-_BUILT_IN = [
-    ("majority", "majority:Majority", "supervised", _BOTH, "The commonest training label"),
-    ("nb", "bayes:NaiveBayes", "supervised", _BOTH, "Multinomial Naive Bayes with negation"),
-    ("nb-binary", "bayes:BinaryNaiveBayes", "supervised", _POLARITY, "Naive Bayes on word presence"),
-    ("turney", "turney:Turney", "unsupervised", _POLARITY, "Phrases scored by nearness to seed words"),
-    ("afinn", "lexicons:Afinn", "lexicon", _POLARITY, "Summed valence from AFINN or your own list"),
-    ("wordnet", "wordnet:WordNet", "lexicon", _POLARITY, "AFINN expanded through WordNet"),
-    ("vader", "vader:Vader", "lexicon", _POLARITY, "VADER's rules, as a reference"),
-    ("ngram-lm", "selected:NgramModel", "supervised", _POLARITY, "An n-gram language model per class"),
-    ("winnow", "selected:WinnowMethod", "supervised", _POLARITY, "Winnow on chi-square n-grams"),
-    ("pa", "selected:PassiveAggressiveMethod", "supervised", _POLARITY, "Passive-Aggressive on chi-square n-grams"),
-    ("stack", "stack:Stack", "supervised", _POLARITY, "A perceptron over the n-gram learners"),
-    ("embedding-lr", "embedding:EmbeddingLogistic", "supervised", _POLARITY, "Logistic regression on mean word vectors"),
-    ("wmd-knn", "wmd:WmdNeighbours", "supervised", _POLARITY, "Nearest neighbours by Word Mover's Distance"),
-    ("tfidf-knn", "neighbours:TfidfNeighbours", "supervised", _POLARITY, "Nearest neighbours by TF-IDF"),
-    ("maxent", "svm:MaxEnt", "supervised", _POLARITY, "Logistic regression on n-grams"),
-    ("svm", "svm:Svm", "supervised", _POLARITY, "A linear SVM on TF-IDF n-grams"),
-    ("nbsvm", "svm:NbSvm", "supervised", _POLARITY, "An SVM on Naive Bayes log-count ratios"),
-    ("hybrid", "hybrid:Hybrid", "supervised", _POLARITY, "Lexicons and n-gram models, stacked"),
-    ("linear-regression", "rating:LinearRegression", "supervised", _RATING, "Ridge regression on the stars"),
-    ("ordinal-regression", "rating:OrdinalRegression", "supervised", _RATING, "An SVM for each step of the scale"),
-    ("one-vs-rest", "rating:OneVsRest", "supervised", _RATING, "An SVM for each class, blind to their order"),
-    ("metric-labelling", "metric_labelling:MetricLabelling", "supervised", _RATING, "Ratings drawn towards those of like reviews"),
-]
-# fmt: on
+def _add(
+    name: str, target: str, summary: str, family: str = "supervised", tasks: str = "polarity"
+) -> None:
+    where = f"{__name__}.{target}"
+    register(name, where, family=family, summary=summary, tasks=tuple(tasks.split()))
 
-for _name, _target, _family, _tasks, _summary in _BUILT_IN:
-    register(_name, f"{__name__}.{_target}", family=_family, summary=_summary, tasks=_tasks)
+
+_add("majority", "majority:Majority", "The commonest training label", tasks="polarity rating")
+_add("nb", "bayes:NaiveBayes", "Multinomial Naive Bayes with negation", tasks="polarity rating")
+_add("nb-binary", "bayes:BinaryNaiveBayes", "Naive Bayes on word presence")
+_add("turney", "turney:Turney", "Phrases scored by nearness to seed words", "unsupervised")
+_add("afinn", "lexicons:Afinn", "Summed valence from AFINN or your own list", "lexicon")
+_add("wordnet", "wordnet:WordNet", "AFINN expanded through WordNet", "lexicon")
+_add("vader", "vader:Vader", "VADER's rules, as a reference", "lexicon")
+_add("ngram-lm", "selected:NgramModel", "An n-gram language model per class")
+_add("winnow", "selected:WinnowMethod", "Winnow on chi-square n-grams")
+_add("pa", "selected:PassiveAggressiveMethod", "Passive-Aggressive on chi-square n-grams")
+_add("stack", "stack:Stack", "A perceptron over the n-gram learners")
+_add("embedding-lr", "embedding:EmbeddingLogistic", "Logistic regression on mean word vectors")
+_add("wmd-knn", "wmd:WmdNeighbours", "Nearest neighbours by Word Mover's Distance")
+_add("tfidf-knn", "neighbours:TfidfNeighbours", "Nearest neighbours by TF-IDF")
+_add("maxent", "svm:MaxEnt", "Logistic regression on n-grams")
+_add("svm", "svm:Svm", "A linear SVM on TF-IDF n-grams")
+_add("nbsvm", "svm:NbSvm", "An SVM on Naive Bayes log-count ratios")
+_add("hybrid", "hybrid:Hybrid", "Lexicons and n-gram models, stacked")
+
+for _rating in (
+    ("linear-regression", "rating:LinearRegression", "Ridge regression on the stars"),
+    ("ordinal-regression", "rating:OrdinalRegression", "An SVM for each step of the scale"),
+    ("one-vs-rest", "rating:OneVsRest", "An SVM for each class, blind to their order"),
+    ("metric-labelling", "metric_labelling:MetricLabelling", "Ratings drawn to like reviews'"),
+    ("ordinal-hybrid", "ordinal_hybrid:OrdinalHybrid", "The median of hybrid's probabilities"),
+):
+    _add(*_rating, tasks="rating")

@@ -1,4 +1,4 @@
-"""Outside text that a method may learn from, with everything that overlaps the test rows removed."""
+"""Outside text that a method may learn from, less everything that overlaps the test rows."""
 
 import os
 from collections.abc import Sequence

@@ -25,7 +25,7 @@ class ReviewModel(Storable):
         counts = index.counts(words, codes)
         frequent = np.flatnonzero(text_frequencies(counts) >= _MIN_TEXTS)
         self.index = index.restrict(frequent)
-        y = (reviews.labels == POSITIVE).astype(np.intp)
+        y = np.asarray(reviews.labels == POSITIVE, np.intp)
         self.svm = RatioSvm(presence(counts[:, frequent]), y, 2, C=1.0, seed=0)
         self.origin = ""
 

@@ -72,7 +72,10 @@ class LinearMethod(Supervised):
     def covered(self, texts: Corpus) -> np.ndarray:
         return np.diff(self.features_.transform(texts).indptr) > 0
 
-    def evidence(self, text: Corpus) -> Evidence:
+    def evidence(self, text: Corpus) -> Evidence | None:
+        return self.feature_parts(text)
+
+    def feature_parts(self, text: Corpus) -> Evidence:
         row = self.features_.transform(text)
         parts = row.data[:, None] * self.weights_[row.indices]
         return [*self.features_.names(row.indices), BIAS], np.vstack([parts, self.intercepts_])

@@ -69,13 +69,14 @@ class Hybrid(SpaceMethod):
         outputs, rows = [], []
         for train, held in inner_splits(texts, y, self.folds, self.random_state):
             self._fit_members(joint, sparse, y, train)
-            outputs.append(self._member_scores(sparse, dense, held))
+            held_dense = {name: block[held] for name, block in dense.items()}
+            outputs.append(self._member_scores(sparse.take(held), held_dense))
             rows.append(held)
         self._fit_members(joint, sparse, y, np.arange(len(y)))
         self._fit_stacker(np.concatenate(outputs), y, np.concatenate(rows))
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        scores = self._member_scores(self.features_.transform(texts), self._signals(texts), None)
+        scores = self._member_scores(self.features_.transform(texts), self._signals(texts))
         return batch.row_products(scores, self.weights_) + self.intercepts_
 
     def covered(self, texts: Corpus) -> np.ndarray:
@@ -85,18 +86,15 @@ class Hybrid(SpaceMethod):
         missing = self.lexicon == "auto" and "lexicon" not in self.resources_
         return ["no word list for this language"] if missing else []
 
-    def evidence(self, text: Corpus) -> Evidence:
+    def evidence(self, text: Corpus) -> Evidence | None:
         sparse, dense = self.features_.transform(text), self._signals(text)
-        joint, ngrams, characters, borrowed = self._stacker_parts()
+        joint, *ngrams, characters, borrowed = self._stacker_parts()
         (joint_weights, joint_bias), width = self.joint_, sparse.tfidf.shape[1]
-        names = self.features_.by_phrase(
-            text, np.append(sparse.tfidf.indices, sparse.emphasised.indices)
-        )
-        parts = [
-            sparse.tfidf.data[:, None] * joint_weights[sparse.tfidf.indices] @ joint,
-            self.ngrams_.parts(sparse.emphasised) @ ngrams,
-        ]
-        bias = self.intercepts_ + joint_bias @ joint + self.ngrams_.intercepts @ ngrams
+        columns = np.concatenate([X.indices for X in (sparse.tfidf, *sparse.ngrams)])
+        names = self.features_.by_phrase(text, columns)
+        parts = [sparse.tfidf.data[:, None] * joint_weights[sparse.tfidf.indices] @ joint]
+        parts += [self.ngrams_.parts(X) @ w for X, w in zip(sparse.ngrams, ngrams, strict=True)]
+        bias = self.intercepts_ + joint_bias @ joint + self.ngrams_.intercepts @ sum(ngrams)
         if self.characters_ is not None and sparse.characters is not None:
             found = self.characters_.parts(sparse.characters) @ characters
             words, shares = self.features_.by_word(text, sparse.characters.indices, found)
@@ -110,7 +108,7 @@ class Hybrid(SpaceMethod):
         return [*names, BIAS], np.vstack([*parts, bias])
 
     def feature_weights(self) -> tuple[Any, np.ndarray]:
-        joint, ngrams, _, _ = self._stacker_parts()
+        joint, ngrams, *_ = self._stacker_parts()
         weights = self.ngrams_.ratios * self.ngrams_.weights @ ngrams
         width = len(self.features_.idf)
         weights[:width] += self.features_.idf[:, None] * self.joint_[0][:width] @ joint
@@ -165,24 +163,19 @@ class Hybrid(SpaceMethod):
             for positive in one_against_rest(classes)
         ]
         self.joint_ = (np.hstack([w for w, _ in fits]), np.concatenate([b for _, b in fits]))
-        self.ngrams_ = batch.RatioSvm(sparse.emphasised[rows], y, classes, _NGRAM_C, seed)
+        self.ngrams_ = batch.RatioSvm(sparse.ngrams[0][rows], y, classes, _NGRAM_C, seed)
         self.characters_ = None
         if sparse.characters is not None:
             self.characters_ = batch.RatioSvm(
                 sparse.characters[rows], y, classes, _CHARACTER_C, seed
             )
 
-    def _member_scores(
-        self, sparse: Matrices, dense: dict[str, np.ndarray], rows: np.ndarray | None
-    ) -> np.ndarray:
-        if rows is not None:
-            sparse = Matrices(*(None if X is None else X[rows] for X in sparse))  # type: ignore[arg-type]
-            dense = {name: block[rows] for name, block in dense.items()}
+    def _member_scores(self, sparse: Matrices, dense: dict[str, np.ndarray]) -> np.ndarray:
         (weights, bias), width = self.joint_, sparse.tfidf.shape[1]
         joint = sparse.tfidf @ weights[:width] + batch.row_products(
             self._dense(dense), weights[width:]
         )
-        scores = [joint + bias, self.ngrams_.scores(sparse.emphasised)]
+        scores = [joint + bias, *map(self.ngrams_.scores, sparse.ngrams)]
         if self.characters_ is not None and sparse.characters is not None:
             scores.append(self.characters_.scores(sparse.characters))
         if signals.REVIEWS in dense:
@@ -204,8 +197,6 @@ class Hybrid(SpaceMethod):
         )
 
     def _stacker_parts(self) -> list[np.ndarray]:
-        """The stacker's weights for each of the four members. An absent member has none."""
-        outputs = len(self.joint_[1])
-        return np.split(
-            self.weights_, np.cumsum([outputs, outputs, outputs * (self.characters_ is not None)])
-        )
+        """The stacker's weights for each of `_member_scores`. An absent member has none."""
+        present = [1, *[1] * (3 if self.features_.long_texts else 1), self.characters_ is not None]
+        return np.split(self.weights_, np.cumsum(present) * len(self.joint_[1]))

@@ -12,25 +12,33 @@ from polarity.text.characters import spelled
 from polarity.text.corpus import Corpus
 from polarity.text.emphasis import emphasis
 from polarity.text.ngrams import NgramIndex, count_matrix
-from polarity.text.view import View, lowered
+from polarity.text.view import Forms, View, lowered
 
 _ORDER, _TFIDF_ORDER, _CHARACTER_ORDER = 3, 2, 5
 # In a corpus this long, n-grams seen once only cost time.
 _PRUNED_ABOVE_TOKENS = 1_000_000
 # Long texts have every character n-gram, and a large corpus has every inflection.
 _CHARACTERS_UP_TO_MEAN_LENGTH, _CHARACTERS_UP_TO_TOKENS = 200, 3_000_000
+# A title or a closing verdict often says more than all the rest of a long text.
+_START_TOKENS, _END_TOKENS = 25, 100
 
 
 class Matrices(NamedTuple):
+    """`ngrams` holds the whole text with its emphasis, then, for long texts, its start and end."""
+
     tfidf: csr_array
-    emphasised: csr_array
+    ngrams: list[csr_array]
     characters: csr_array | None
+
+    def take(self, rows: np.ndarray) -> "Matrices":
+        characters = None if self.characters is None else self.characters[rows]
+        return Matrices(self.tfidf[rows], [X[rows] for X in self.ngrams], characters)
 
 
 class HybridFeatures(Storable):
     def __init__(self, language: str) -> None:
-        forms = "words" if language == "other" else "stems"
-        self.view = View(language, negation=True, forms=forms)  # type: ignore[arg-type]
+        forms: Forms = "words" if language == "other" else "stems"
+        self.view = View(language, negation=True, forms=forms)
 
     def fit_transform(self, texts: Corpus) -> Matrices:
         words = self.view(texts)
@@ -39,8 +47,9 @@ class HybridFeatures(Storable):
             repeated = np.flatnonzero(text_frequencies(self.index.counts(words, codes)) > 1)
             self.index = self.index.restrict(repeated)
             codes = self.index.codes(words)
-        width = np.count_nonzero(self.index.orders <= _TFIDF_ORDER)
+        width = int(np.sum(self.index.orders <= _TFIDF_ORDER))
         self.idf = inverse_frequencies(count_matrix(codes[:_TFIDF_ORDER], words.offsets, width))
+        self.long_texts = bool(len(words.ids) > _END_TOKENS * len(texts))
         self.character_index: NgramIndex | None = None
         if len(words.ids) <= min(
             _CHARACTERS_UP_TO_MEAN_LENGTH * len(texts), _CHARACTERS_UP_TO_TOKENS
@@ -48,8 +57,8 @@ class HybridFeatures(Storable):
             self.character_index, _ = NgramIndex.build(
                 spelled(lowered(texts).words), _CHARACTER_ORDER
             )
-            repeated = text_frequencies(self._characters(texts)) > 1
-            kept = np.flatnonzero(repeated & (self.character_index.orders > 1))
+            common = text_frequencies(self._characters(texts)) > 1
+            kept = np.flatnonzero(common & (self.character_index.orders > 1))
             self.character_index = self.character_index.restrict(kept)
         return self._matrices(texts, codes)
 
@@ -76,11 +85,21 @@ class HybridFeatures(Storable):
     def _matrices(self, texts: Corpus, codes: np.ndarray) -> Matrices:
         words = self.view(texts)
         counts = count_matrix(codes[:_TFIDF_ORDER], words.offsets, len(self.idf))
+        ngrams = [self.index.counts(words, codes, emphasis(texts, self.view.language), add=False)]
+        if self.long_texts:
+            starts, ends = words.offsets[:-1], words.offsets[1:]
+            ngrams.append(self._span(codes, starts, np.minimum(starts + _START_TOKENS, ends)))
+            ngrams.append(self._span(codes, np.maximum(ends - _END_TOKENS, starts), ends))
         return Matrices(
             scaled(with_values(counts, 1 + np.log(counts.data)), self.idf, norm=1),
-            self.index.counts(words, codes, emphasis(texts, self.view.language), add=False),
+            ngrams,
             None if self.character_index is None else self._characters(texts),
         )
+
+    def _span(self, codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> csr_array:
+        offsets = np.append(0, np.cumsum(ends - starts))
+        tokens = np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
+        return count_matrix(codes.take(tokens, axis=1), offsets, len(self.index), add=False)
 
     def _characters(self, texts: Corpus) -> csr_array:
         words = lowered(texts)

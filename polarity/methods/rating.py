@@ -127,8 +127,8 @@ class RatingMethod(BagOfNgrams):
     def covered(self, texts: Corpus) -> np.ndarray:
         return super().covered(texts) | self._lexicon_sums(texts).any(axis=1)
 
-    def evidence(self, text: Corpus) -> Evidence | None:  # type: ignore[override]
-        names, parts = super().evidence(text)
+    def evidence(self, text: Corpus) -> Evidence | None:
+        names, parts = self.feature_parts(text)
         for words, weights in zip(
             self.word_lists_, self.lexicon_weights_.reshape(-1, 2, len(self.classes_)), strict=True
         ):
@@ -208,7 +208,7 @@ class OrdinalRegression(RatingMethod):
         # The median is the class with the least expected error.
         return -softmax(scores, axis=1) @ label_distances(self.values_)
 
-    def evidence(self, text: Corpus) -> Evidence | None:  # type: ignore[override]
+    def evidence(self, text: Corpus) -> Evidence | None:
         return None if self._by_median() else super().evidence(text)
 
     def _by_median(self) -> bool:

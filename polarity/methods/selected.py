@@ -1,6 +1,6 @@
 """The learners over chi-square n-grams (after Cui et al. 2006)."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,6 +22,8 @@ _ADAPT_GROUP = 50
 class OnlineMethod(Selection, LinearMethod):
     """Two-stage training holds back a `retained` share of the rows, then goes on with them."""
 
+    min_texts: Count | Literal["auto"] = "auto"
+    balance: Literal["weight", "downsample"] | None = "weight"
     epochs: Count = 10
     average: bool = True
 
@@ -91,7 +93,11 @@ class WinnowMethod(OnlineMethod):
 
     def learner(self, **shared: Any) -> OnlineLearner:
         margin = self.margin if self.balanced else 0.0
-        form = {"balanced": self.balanced, "margin": margin, "threshold": self.threshold}
+        form: dict[str, Any] = {
+            "balanced": self.balanced,
+            "margin": margin,
+            "threshold": self.threshold,
+        }
         return Winnow(promotion=self.promotion, **form, **shared)
 
 

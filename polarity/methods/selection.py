@@ -1,7 +1,7 @@
 """Choosing n-grams by chi-square, and giving them values (after Cui et al. 2006)."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -21,6 +21,7 @@ from polarity.text.view import Forms, View
 
 _ORDER_BONUS = np.array([1, 1.02, 1.03, 1.04, 1.05, 1.06, 1.07])
 _NEXT_ORDER_SHARE = 3 / 7
+_ENOUGH_REPEATED = 500
 _VOTING_ROUNDS = 5
 _VOTING_KEEPS = 1 / 5
 _ATTRIBUTES = ("(positive words not selected)", "(negative words not selected)")
@@ -32,7 +33,7 @@ class Selection(Supervised):
 
     ngrams: Order = 3
     features: Count = 50_000
-    min_texts: Count = 1
+    min_texts: Count | Literal["auto"] = 1
     forms: Forms = "words"
     order_bonus: bool = True
     afinn_weighting: bool = True
@@ -90,9 +91,10 @@ class Selection(Supervised):
         classes = len(self.classes_)
         present = class_totals(counts, y, classes, by_rows=True)
         frequency = present @ np.ones(classes)
+        repeated = np.count_nonzero(frequency > 1)
+        floor = self.min_texts if self.min_texts != "auto" else 1 + (repeated >= _ENOUGH_REPEATED)
         # Where repeated n-grams could fill the quota many times over, the rest cannot compete.
-        crowded = np.count_nonzero(frequency > 1) > 4 * self.features
-        candidates = np.flatnonzero(frequency >= max(self.min_texts, 1 + crowded))
+        candidates = np.flatnonzero(frequency >= max(floor, 1 + (repeated > 4 * self.features)))
         statistic = chi_square(present[candidates], np.bincount(y[y >= 0], minlength=classes))
         class_groups = statistic.argmax(axis=1) * self.class_quota
         groups = class_groups * self.ngrams + (orders[candidates] - 1) * self.order_quota

@@ -25,7 +25,7 @@ _NEGATED = -0.5
 def signals(
     texts: Corpus, language: str, resources: dict[str, Any], view: View
 ) -> Iterator[tuple[str, np.ndarray]]:
-    """Named blocks of columns, one row per text. `view` is the one that the vectors were made in."""
+    """Named blocks of columns, one row per text. `view` gives the words that have vectors."""
     words = lowered(texts)
     negated = negated_tokens(words, language)
     yield STYLE, _style(texts, negated)

@@ -23,9 +23,10 @@ from polarity.text.corpus import Corpus
 
 Limit = Count | Literal["auto"] | None
 
-_AUTO_WORDS = 40
+# Texts that average over 40 words keep 20, which is faster and more accurate. Others stay whole.
+_LONG_TEXTS, _WORDS_OF_LONG, _WORDS_OF_SHORT = 40, 20, 200
 # A query costs about the references times the square of the words in each.
-_AUTO_CELLS = 8_000_000
+_AUTO_CELLS = 2_500_000
 _GENETIC_REFERENCES, _GENETIC_QUERIES = 400, 200
 
 
@@ -37,6 +38,7 @@ class WmdNeighbours(SpaceMethod, NeighbourMethod):
     `keywords` keeps only that many such words and the `keyword_neighbours` nearest to each.
     """
 
+    balance: Literal["weight", "downsample"] | None = "weight"
     max_words: Limit = "auto"
     max_references: Limit = "auto"
     weighting: Literal["counts", "tfidf"] = "tfidf"
@@ -53,7 +55,8 @@ class WmdNeighbours(SpaceMethod, NeighbourMethod):
         present = class_totals(counts, y, len(self.classes_), by_rows=True)
         self.relevance_ = chi_square(present, np.bincount(y)).max(axis=1)
         self.word_weights_ = self._word_weights(counts)
-        self.max_words_ = _AUTO_WORDS if self.max_words == "auto" else self.max_words
+        automatic = _WORDS_OF_LONG if counts.nnz > _LONG_TEXTS * len(y) else _WORDS_OF_SHORT
+        self.max_words_ = automatic if self.max_words == "auto" else self.max_words
         bags = self._bags(counts)
         sizes = np.diff(bags.indptr)
         most = self.max_references or len(y)

@@ -74,6 +74,17 @@ def detect(corpus: Corpus, otherwise: str = "en") -> str:
     return "en" if votes["en"] >= _MARKERS_NEEDED else otherwise
 
 
+def english_forms(word: str) -> list[str]:
+    """The regular forms in -s, -ed, -ing, -est and -ly. Short words give too many false ones."""
+    if len(word) < 4 or not word.isalpha():
+        return []
+    turned = word[:-1] + "i" if word[-1] == "y" and word[-2] not in "aeiou" else word
+    plural = turned + ("es" if turned != word or word.endswith(("s", "x", "sh", "ch")) else "s")
+    adverb = word[:-1] + "y" if word.endswith("le") else turned + "ly"
+    base = turned.removesuffix("e")
+    return [plural, base + "ed", word.removesuffix("e") + "ing", base + "est", adverb]
+
+
 def stems(words: list[str], language: str) -> list[str]:
     """Snowball stems."""
     import Stemmer

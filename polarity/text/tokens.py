@@ -38,8 +38,9 @@ EMOTICON = (
     r">?[:;=]['\-^]?(?:\)++|\(++|[\]\[/\\|*](?![\w/\\])|[DPpOoSs]++(?!\w))"
     r"|\(-?[:;](?![\w)])|</?3++(?!\w)|\^_*\^|-_++-|\){2,}+|\({2,}+"
 )
+# The first three cases only save time: most chunks are a plain word, with one mark at most.
 _PIECE = re.compile(
-    rf"""(?=[A-Za-z]*+\0) [A-Za-z\0]* \0  # The first three cases only save time: most chunks are this plain.
+    rf"""(?=[A-Za-z]*+\0) [A-Za-z\0]* \0
     | [A-Za-z]++ (?=[,.!?")]\0)
     | [,.!?")] \0 (?:[A-Za-z\0]* \0)?
     | (?: (?:[hH][tT][tT][pP][sS]?://|www\.) [^\s\0]* [\w/]

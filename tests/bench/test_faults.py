@@ -125,7 +125,7 @@ def test_a_plugin_package_is_found_by_its_entry_point(spawn, reviews_csv):
 def test_results_repeat_across_processes_hash_seeds_and_jobs(spawn, reviews_csv):
     runs = []
     for number in ("1", "2"):
-        methods = "stack,svm,afinn,hybrid:unlabelled=none,dimensions=8,wmd-knn:unlabelled=none,dimensions=8"
+        methods = "stack,svm,afinn,hybrid:{0},wmd-knn:{0}".format("unlabelled=none,dimensions=8")
         options = ["--methods", methods, "--folds", 2, "--jobs", number, "--json", "r.json"]
         spawn(
             "bench",

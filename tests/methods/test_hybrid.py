@@ -49,6 +49,17 @@ def test_lexicon_summary_on_a_worked_example():
     assert np.allclose(blocks["list"], [[*sums, 3, -3, -3, -1 / 8]])
 
 
+def test_the_start_of_a_long_text_can_outweigh_the_rest(offline, reviews):
+    # Each text is a title, then five other reviews that say nothing about its label.
+    random = np.random.default_rng(0)
+    texts = [" ".join([title, *random.choice(reviews.texts, 5)]) for title in reviews.texts]
+    train, test = (texts[:200], reviews.labels[:200]), (texts[200:], reviews.labels[200:])
+    model = offline("hybrid", lexicon=None).fit(*train)
+    assert model.score(*test) > offline("svm").fit(*train).score(*test) + 0.08
+    why = model.explain(texts[-1])
+    assert sum(why.contributions.values()) == pytest.approx(why.score)
+
+
 def test_a_class_with_one_row(offline, reviews):
     labels = ["odd", *reviews.labels[1:]]
     assert offline("hybrid").fit(reviews.texts, labels).score(reviews.texts, labels) > 0.85

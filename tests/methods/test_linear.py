@@ -59,7 +59,7 @@ def test_maxent_matches_scikit_learn(split):
         CountVectorizer, split, ours.features_.view, ngram_range=(1, 2), binary=True
     )
     expected = (
-        LogisticRegression(solver="newton-cg", tol=1e-8).fit(train, split[1]).predict_proba(test)
+        LogisticRegression(solver="liblinear", tol=1e-8).fit(train, split[1]).predict_proba(test)
     )
     assert np.allclose(ours.predict_proba(split[2]), expected, atol=0.01)
 

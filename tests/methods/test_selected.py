@@ -50,7 +50,7 @@ def test_stack_variants_conform(option):
 
 
 def test_quotas(rt_sample):
-    model = polarity.create("pa", features=790).fit(rt_sample.texts, rt_sample.labels)
+    model = polarity.create("pa", features=790, min_texts=1).fit(rt_sample.texts, rt_sample.labels)
     names = chosen(model)
     assert len(set(names)) == 790
     assert np.allclose(

@@ -26,7 +26,7 @@ def score(text, name="afinn", **settings):
         ("over the top", -2),
         ("not bad", 2),
         ("not good, but top", -1.5 + 1),
-        ("she loves it", 3),
+        ("she loves it, loving it most", 6),
         ("zzqx", 0),
     ],
 )

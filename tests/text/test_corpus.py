@@ -126,8 +126,8 @@ def test_a_sentence_is_found_inside_the_review_that_it_came_from():
         "it does n't rise above its source , yet the two leads make every slow scene worth a look"
     )
     review = (
-        "I saw it twice. It doesn't rise above its source, yet the two leads make every slow scene worth a look! "
-        + "More words here. " * 30
+        "I saw it twice. It doesn't rise above its source, "
+        "yet the two leads make every slow scene worth a look! " + "More words here. " * 30
     )
     ours = Corpus.of([sentence, "so dull", "one of the best films that I have seen this year"])
     theirs = Corpus.of(

@@ -80,7 +80,7 @@ def test_a_corpus_equals_the_rules_run_on_each_chunk_alone(texts):
     for row, text in enumerate(texts):
         data = tokens.strip_markup(text).encode("utf-8", "replace")
         chunks = bytes(byte if byte > 32 else 32 for byte in data).decode().split(" ")
-        pieces = [piece for chunk in chunks for piece in tokens.split_pieces(chunk + '\0')[:-1].split()]
+        pieces = [p for chunk in chunks for p in tokens.split_pieces(chunk + "\0")[:-1].split()]
         assert corpus.tokens(row) == [tokens.normalise(p) for p in pieces]
 
 
