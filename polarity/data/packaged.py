@@ -36,4 +36,7 @@ def _rows(source: str, name: str, expected: int) -> Dataset:
         raise damaged
     table = table.slice(sources.index(source), expected)
     labels = np.where(table["label"].to_pylist(), POSITIVE, NEGATIVE)
-    return Dataset(name, table["text"].to_pylist(), labels, language="en")
+    texts = table["text"].to_pylist()
+    del table
+    pyarrow.default_memory_pool().release_unused()
+    return Dataset(name, texts, labels, language="en")

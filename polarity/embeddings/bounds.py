@@ -63,14 +63,15 @@ def start_scan(
                 cost = np.sqrt(max(base + own[j] - dots[j] - dots[j], np.float32(0)))
                 out[j] = cost
                 least[j] = _lesser(least[j], cost)
-        for j in range(size):
-            for i in range(width):
-                costs[first + j, i] = tile[i, j]
+        block = costs[first:]
+        for i in range(width):
+            for j in range(size):
+                block[j, i] = tile[i, j]
     masses, words, pointers = references
     for reference in range(len(bounds)):
         total = 0.0
-        for at in range(pointers[reference], pointers[reference + 1]):
-            total += masses[at] * nearest[np.uint32(words[at])]
+        for at in range(np.uint64(pointers[reference]), np.uint64(pointers[reference + 1])):
+            total += masses[at] * nearest[words[at]]
         bounds[reference] = total
         heap[reference] = reference
     for place in range(len(heap) // 2 - 1, -1, -1):
@@ -80,13 +81,14 @@ def start_scan(
 @njit(cache=True, nogil=True, inline="always")
 def _sift_down(heap: np.ndarray, keys: np.ndarray, place: int, size: int) -> None:
     item = heap[place]
+    key = keys[item]
     while 2 * place + 1 < size:
-        child = 2 * place + 1
-        if child + 1 < size and keys[heap[child + 1]] < keys[heap[child]]:
-            child += 1
-        if keys[item] <= keys[heap[child]]:
+        left = 2 * place + 1
+        right = min(left + 1, size - 1)
+        child = left + (keys[heap[np.uint64(right)]] < keys[heap[np.uint64(left)]])
+        if key <= keys[heap[np.uint64(child)]]:
             break
-        heap[place] = heap[child]
+        heap[np.uint64(place)] = heap[np.uint64(child)]
         place = child
     heap[place] = item
 

@@ -29,7 +29,7 @@ class WmdIndex:
         self.local[self.vocabulary] = np.arange(len(self.vocabulary))
         self.own_vectors = vectors[self.vocabulary]
         self.lengths = _squared_lengths(self.own_vectors)
-        self.references = (bags.data, words.astype(np.int32), bags.indptr.astype(np.int64))
+        self.references = (bags.data, words.astype(np.uint32), bags.indptr.astype(np.int64))
         self.longest = int(np.diff(bags.indptr).max())
         self.size = bags.shape[0]
         # Copies of a reference are equally far from any query, so one solve serves them all.
@@ -69,7 +69,7 @@ class WmdIndex:
         widest = int(np.diff(block.indptr).max())
         heights = (len(self.vocabulary), self.size, self.longest)
         buffers = [np.empty(height * widest, np.float32) for height in heights]
-        lower, whole_heap = np.empty(self.size), np.empty(self.size, np.int32)
+        lower, whole_heap = np.empty(self.size), np.empty(self.size, np.uint32)
         for row in range(block.shape[0]):
             query = _Query(self, block, row)
             width = len(query.masses)

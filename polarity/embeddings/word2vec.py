@@ -37,8 +37,10 @@ def word2vec(corpus: Corpus, settings: Settings, origin: str = "") -> WordVector
     key = (corpus.digest, settings, _EPOCH_SCALE, version("gensim"))
     vectors = _in_memory.get((key, origin))
     if vectors is None:
-        vectors = _in_memory[key, origin] = cached("vectors", key, lambda: _train(corpus, settings))
+        vectors = cached("vectors", key, lambda: _train(corpus, settings))
         vectors.origin = origin
+        # Another thread may have been waiting for the same vectors.
+        vectors = _in_memory.setdefault((key, origin), vectors)
     return vectors
 
 

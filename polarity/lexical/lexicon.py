@@ -81,7 +81,7 @@ class Lexicon(Storable, Mapping[str, float]):
     def find(self, corpus: Corpus, language: str = "en", inflections: bool = True) -> Matches:
         """The longest entries in each text, left to right, in any letter case.
 
-        With `inflections`, a word that is not listed stands for the listed word that it is a form of.
+        With `inflections`, an unlisted word stands for the listed word that it is a form of.
         """
         index, values = self._trie
         corpus = lowered(corpus)
@@ -118,7 +118,7 @@ class Lexicon(Storable, Mapping[str, float]):
 
     @cached_property
     def _english_forms(self) -> dict[str, str]:
-        """English stems join too much, such as "unit" and "united", so the forms are spelled out."""
+        """English stems join too much, such as "unit" and "united", so forms are spelled out."""
         words = sorted(self._listed, key=lambda word: (len(word), word))
         forms = {form: word for word in words for form in languages.english_forms(word)}
         return forms | {word: word for word in words}

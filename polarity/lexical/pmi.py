@@ -3,22 +3,32 @@
 from collections.abc import Mapping
 
 import numpy as np
+from numba import njit
 
 from polarity.text.corpus import Corpus
 
 SMOOTHING = 0.01
 
 
-def near_tokens(corpus: Corpus, is_seed: np.ndarray, window: int, span: int = 1) -> np.ndarray:
-    """Mark each token that ends a `span`-token phrase with a seed within `window` tokens of it."""
-    before = np.concatenate([[0], np.cumsum(is_seed, dtype=np.int32)])
-    ends = np.arange(1, len(is_seed) + 1)
-    first, last = corpus.offsets[corpus.rows], corpus.offsets[corpus.rows + 1]
-    around = (
-        before[np.minimum(ends + window, last)] - before[np.maximum(ends - span - window, first)]
-    )
-    inside = before[ends] - before[np.maximum(ends - span, first)]
-    return around > inside
+@njit(cache=True, nogil=True)
+def _count_near(
+    codes: np.ndarray,
+    offsets: np.ndarray,
+    is_seed: np.ndarray,
+    window: int,
+    span: int,
+    hits: np.ndarray,
+) -> None:
+    """Count each code that ends a `span`-token phrase with a seed within `window` tokens of it."""
+    for text in range(len(offsets) - 1):
+        first, end = offsets[text], offsets[text + 1]
+        counted = np.zeros(end - first, np.bool_)
+        for seed in first + np.flatnonzero(is_seed[first:end]):
+            for at in range(max(seed - window, first), min(seed + window + span, end)):
+                outside = at < seed or at - span >= seed
+                if outside and codes[at] >= 0 and not counted[at - first]:
+                    counted[at - first] = True
+                    hits[codes[at]] += 1
 
 
 def seed_hits(
@@ -29,14 +39,10 @@ def seed_hits(
     `codes` gives the phrase that ends at each token of a lower-case corpus, or -1.
     """
     signs = np.sign(corpus.lookup(seeds, 0.0, np.float64)).astype(np.int8)[corpus.ids]
-    size = codes.max(initial=-1) + 1
-    hits = [
-        np.bincount(
-            codes[near_tokens(corpus, signs == sign, window, span) & (codes >= 0)], None, size
-        )
-        for sign in (-1, 1)
-    ]
-    return np.column_stack(hits), np.array([(signs < 0).sum(), (signs > 0).sum()])
+    hits = np.zeros((2, codes.max(initial=-1) + 1), np.int64)
+    for sign, row in zip((-1, 1), hits, strict=True):
+        _count_near(codes, corpus.offsets, signs == sign, window, span, row)
+    return hits.T, np.array([(signs < 0).sum(), (signs > 0).sum()])
 
 
 def orientation(hits: np.ndarray, seed_counts: np.ndarray) -> np.ndarray:

@@ -5,9 +5,7 @@ import numpy as np
 from polarity.caching import cached
 from polarity.data.labels import POSITIVE
 from polarity.learners.batch import RatioSvm
-from polarity.learners.counts import presence
 from polarity.methods.background import Background
-from polarity.methods.features import text_frequencies
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus
 from polarity.text.ngrams import NgramIndex
@@ -21,12 +19,9 @@ class ReviewModel(Storable):
 
     def __init__(self, reviews: Background) -> None:
         words = lowered(reviews.corpus)
-        index, codes = NgramIndex.build(words, _ORDER)
-        counts = index.counts(words, codes)
-        frequent = np.flatnonzero(text_frequencies(counts) >= _MIN_TEXTS)
-        self.index = index.restrict(frequent)
+        self.index, codes = NgramIndex.build(words, _ORDER, min_texts=_MIN_TEXTS)
         y = np.asarray(reviews.labels == POSITIVE, np.intp)
-        self.svm = RatioSvm(presence(counts[:, frequent]), y, 2, C=1.0, seed=0)
+        self.svm = RatioSvm(self.index.counts(words, codes, add=False), y, 2, C=1.0, seed=0)
         self.origin = ""
 
 

@@ -27,11 +27,8 @@ class NgramFeatures(Storable):
 
     def fit_transform(self, texts: Corpus, order: int, min_texts: int = 1) -> csr_array:
         words = self.view(texts)
-        self.index, codes = NgramIndex.build(words, order)
+        self.index, codes = NgramIndex.build(words, order, min_texts=min_texts)
         counts = self.index.counts(words, codes)
-        if min_texts > 1:
-            frequent = np.flatnonzero(text_frequencies(counts) >= min_texts)
-            self.index, counts = self.index.restrict(frequent), counts[:, frequent]
         if self.weighting == "tfidf":
             self.idf = inverse_frequencies(counts)
         return self._weigh(counts)

@@ -42,11 +42,8 @@ class HybridFeatures(Storable):
 
     def fit_transform(self, texts: Corpus) -> Matrices:
         words = self.view(texts)
-        self.index, codes = NgramIndex.build(words, _ORDER)
-        if len(words.ids) > _PRUNED_ABOVE_TOKENS:
-            repeated = np.flatnonzero(text_frequencies(self.index.counts(words, codes)) > 1)
-            self.index = self.index.restrict(repeated)
-            codes = self.index.codes(words)
+        min_texts = 1 + (len(words.ids) > _PRUNED_ABOVE_TOKENS)
+        self.index, codes = NgramIndex.build(words, _ORDER, min_texts=min_texts)
         width = int(np.sum(self.index.orders <= _TFIDF_ORDER))
         self.idf = inverse_frequencies(count_matrix(codes[:_TFIDF_ORDER], words.offsets, width))
         self.long_texts = bool(len(words.ids) > _END_TOKENS * len(texts))

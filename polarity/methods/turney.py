@@ -79,10 +79,10 @@ class Turney(ValenceMethod):
         seeds = self._seeds(self.positive, 1) | self._seeds(self.negative, -1)
         settings = (seeds, self.window, self.min_hits, text.origin("co-occurrence counts"))
         counted = text.corpus.derived(repr(settings), lambda c: Orientations(c, *settings))
-        return {"orientations": counted}
+        return {"co-occurrences": counted}
 
     def valences(self, texts: Corpus) -> Valences:
-        known = self.resources_["orientations"]
+        known = self.resources_["co-occurrences"]
         words = lowered(texts)
         singles, pairs = known.index.codes(words)
         ends = phrase_ends(words)
@@ -98,7 +98,7 @@ class Turney(ValenceMethod):
         return Valences(words, first, last + 1, values, negated)
 
     def feature_weights(self) -> tuple[Any, np.ndarray]:
-        known = self.resources_["orientations"]
+        known = self.resources_["co-occurrences"]
         return known.index.names, self.class_parts(known.values)
 
     def _seeds(self, given: str | list | None, sign: int) -> dict[str, float]:

@@ -30,16 +30,22 @@ class NgramIndex(Storable):
 
     @classmethod
     def build(
-        cls, corpus: Corpus, order: int, unordered: bool = False
+        cls, corpus: Corpus, order: int, unordered: bool = False, min_texts: int = 1
     ) -> tuple["NgramIndex", np.ndarray]:
-        """Index a corpus. Also returns its codes, as `codes` would."""
+        """Index the n-grams of at least `min_texts` texts. Also returns the corpus's `codes`."""
         index = cls(corpus.words, order, unordered)
 
         def add(level: int, prefixes: np.ndarray, words: np.ndarray) -> np.ndarray:
             nodes, index.pairs[level] = add_pairs(prefixes, words, index.pairs[level])
             return nodes
 
-        return index, index._numbered(index._walk(corpus.ids, corpus.offsets, add))
+        codes = index._numbered(index._walk(corpus.ids, corpus.offsets, add))
+        if min_texts > 1:
+            frequent = _texts_with(codes, corpus.offsets, len(index)) >= min_texts
+            columns = np.where(frequent, np.cumsum(frequent, dtype=np.int32) - 1, -1)
+            _number_across_orders(codes, np.zeros(order, np.int64), columns)
+            index = index.restrict(np.flatnonzero(frequent))
+        return index, codes
 
     def codes(self, corpus: Corpus) -> np.ndarray:
         """The column of the n-gram of each order (row) that ends at each token, or -1."""
@@ -191,6 +197,18 @@ def _previous(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     shifted[1:] = values
     shifted[offsets] = -1
     return shifted[:-1]
+
+
+@njit(cache=True, nogil=True)
+def _texts_with(codes: np.ndarray, offsets: np.ndarray, width: int) -> np.ndarray:
+    counts, last_text = np.zeros(width, np.int32), np.full(width, -1, np.int32)
+    for layer in codes:
+        for text in range(len(offsets) - 1):
+            for code in layer[offsets[text] : offsets[text + 1]]:
+                if code >= 0:
+                    counts[code] += last_text[code] != text
+                    last_text[code] = text
+    return counts
 
 
 @njit(cache=True, nogil=True)
