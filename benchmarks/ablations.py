@@ -30,7 +30,7 @@ OPTIONS = {
     "winnow": "balanced=false margin=0 average=false",
     "stack": "members=pa+ngram-lm members=winnow+pa+ngram-lm+tally+afinn members=pa+pa+pa",
     "embedding-lr": "architecture=cbow join_particles=true average=tfidf unlabelled=none",
-    "wmd-knn": "k=9 weighting=counts remove_shared=true balance=none "
+    "wmd-knn": "k=9 weighting=tfidf remove_shared=true balance=none "
     "balance=downsample,max_references=600 keywords=500 genetic_budget=30 max_words=40",
     "hybrid": "borrow=false lexicon=none unlabelled=none prior_correction=0 prior_correction=1",
 }

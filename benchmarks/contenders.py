@@ -46,7 +46,7 @@ def compare(data):
 def wmd(data):
     import polarity
 
-    settings = {"k": K, "max_words": None, "max_references": None, "weighting": "counts"}
+    settings = {"k": K, "max_words": None, "max_references": None}
     model = polarity.create("wmd-knn", vectors=keyed_vectors(data), **settings)
     return lambda: model.fit(data["train"], data["labels"]).predict(data["test"])
 

@@ -20,7 +20,7 @@ WIDTH = 100
 
 Row = dict[str, Any]
 
-_STYLES = {"plain": "simple", "markdown": "pipe", "latex": "latex_raw", "html": "unsafehtml"}
+_STYLES = {"plain": "plain", "markdown": "pipe", "latex": "latex_raw", "html": "unsafehtml"}
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "&%$#_{}"}
     | {
@@ -134,18 +134,20 @@ def _curve(report: Report, test: str, format: str) -> str:
 def _table(headers: list[str], body: list[list[str]], format: str, text_columns: int) -> str:
     cells = [[_ESCAPES[format](_one_line(cell)) for cell in row] for row in [headers, *body]]
     headers, body = cells[0], cells[1:]
-    if format == "plain":
-        others = sum(
-            max(len(headers[c]) + 2, *(len(row[c]) for row in body)) + 2
-            for c in range(1, len(headers))
-        )
-        room = max(WIDTH - others, 8)
-        for row in body:
-            # A long spec may break after each of its settings.
-            name = re.sub(r"([:,])(?=\w+=)", r"\1 ", row[0]) if len(row[0]) > room else row[0]
-            row[0] = fill(name, room, break_on_hyphens=False)
     align = ["left"] * text_columns + ["right"] * (len(headers) - text_columns)
-    return str(tabulate(body, headers, _STYLES[format], disable_numparse=True, colalign=align))
+    if format != "plain":
+        return str(tabulate(body, headers, _STYLES[format], disable_numparse=True, colalign=align))
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    room = min(widths[0], max(WIDTH - sum(width + 2 for width in widths[1:]), 8))
+    for row in body:
+        # A long spec may break after each of its settings.
+        name = re.sub(r"([:,])(?=\w+=)", r"\1 ", row[0]) if len(row[0]) > room else row[0]
+        row[0] = fill(name, room, break_on_hyphens=False)
+    # The heading goes in as a row, because tabulate would pad it and leave names no room.
+    rule = ["-" * width for width in (room, *widths[1:])]
+    return str(
+        tabulate([headers, rule, *body], tablefmt="plain", disable_numparse=True, colalign=align)
+    )
 
 
 def _paragraphs(sentences: list[str], format: str) -> str:

@@ -22,6 +22,8 @@ _FETCHED = {
     "es": ("lexicons/senticon.es.xml", "the ML-SentiCon lexicon (Cruz et al. 2014)"),
     "ru": ("lexicons/rusentilex_2017.txt", "RuSentiLex (Loukachevitch and Levchik 2016)"),
 }
+# In three-star reviews, ML-SentiCon finds this many times as much praise as blame.
+_BLAME_WEIGHT = {"es": 2.5}
 
 
 @cache
@@ -39,7 +41,16 @@ def default_lexicon(language: str) -> Lexicon:
         file = fetch(path)
     except PolarityError as error:
         raise NotApplicable(str(error)) from error
-    return Lexicon(Lexicon.read(file), origin, language)
+    # ML-SentiCon was grown by machine, and gives valences to words such as "un" and "no".
+    function_words = languages.word_list(language, "stopwords") | languages.word_list(
+        language, "negators"
+    )
+    entries = {
+        word: value * (_BLAME_WEIGHT.get(language, 1.0) if value < 0 else 1.0)
+        for word, value in Lexicon.read(file).items()
+        if word not in function_words
+    }
+    return Lexicon(entries, origin, language)
 
 
 @parameters

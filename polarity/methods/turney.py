@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from polarity.caching import cached
 from polarity.errors import NotApplicable, PolarityError
 from polarity.guard import Guard
 from polarity.lexical import pmi
@@ -78,7 +79,15 @@ class Turney(ValenceMethod):
         text = unlabelled_text(self.unlabelled, training, "en", guard)
         seeds = self._seeds(self.positive, 1) | self._seeds(self.negative, -1)
         settings = (seeds, self.window, self.min_hits, text.origin("co-occurrence counts"))
-        counted = text.corpus.derived(repr(settings), lambda c: Orientations(c, *settings))
+
+        def count(corpus: Corpus) -> Orientations:
+            if not text.name:
+                return Orientations(corpus, *settings)
+            return cached(
+                "turney", (corpus.digest, settings), lambda: Orientations(corpus, *settings)
+            )
+
+        counted = text.corpus.derived(repr(settings), count)
         return {"co-occurrences": counted}
 
     def valences(self, texts: Corpus) -> Valences:

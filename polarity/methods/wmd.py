@@ -41,7 +41,7 @@ class WmdNeighbours(SpaceMethod, NeighbourMethod):
     balance: Literal["weight", "downsample"] | None = "weight"
     max_words: Limit = "auto"
     max_references: Limit = "auto"
-    weighting: Literal["counts", "tfidf"] = "tfidf"
+    weighting: Literal["counts", "tfidf"] = "counts"
     remove_shared: bool = False
     keywords: Count | None = None
     keyword_neighbours: Natural = 5

@@ -33,17 +33,23 @@ def shared_texts(ours: Corpus, theirs: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """
     sides = [corpus.derived("shingles", _shingles) for corpus in (ours, theirs)]
     small, large = sorted((shingles for _, shingles, _ in sides), key=len)
-    common = np.unique(large[among(large, np.unique(small))])
+    common = _distinct(large[among(large, _distinct(small))])
     marks, quoted = [], []
     for whole, shingles, rows in sides:
         hit = among(shingles, common)
         hits, total = (np.bincount(found, minlength=len(whole)) for found in (rows[hit], rows))
         marks.append((hits >= _SHINGLES_NEEDED) & (2 * hits >= total))
-        quoted.append(np.unique(shingles[hit & marks[-1][rows]]))
+        quoted.append(_distinct(shingles[hit & marks[-1][rows]]))
     for side, (whole, shingles, rows) in enumerate(sides):
         marks[side][rows[among(shingles, quoted[1 - side])]] = True
         marks[side] |= np.isin(whole, sides[1 - side][0]) & (whole != 0)
     return marks[0], marks[1]
+
+
+def _distinct(keys: np.ndarray) -> np.ndarray:
+    """`np.unique`, which hashes integers and takes twenty times as long as sorting them."""
+    keys = np.sort(keys)
+    return keys[np.diff(keys, prepend=~keys[:1]) != 0]
 
 
 def _shingles(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -38,7 +38,7 @@ def content_words(texts):
 def test_neighbours_of_real_texts_match_gensim(keyed, rt_sample):
     train = rt_sample.take([*range(150), *range(20)])
     queries = rt_sample.texts[145:160]
-    model = polarity.create("wmd-knn", k=9, vectors=keyed, weighting="counts", **UNLIMITED)
+    model = polarity.create("wmd-knn", k=9, vectors=keyed, **UNLIMITED)
     distances, nearest = model.fit(train.texts, train.labels).kneighbors(queries)
     table = np.array(
         [
@@ -118,7 +118,7 @@ def test_the_genetic_search_drops_noisy_dimensions():
 @pytest.mark.parametrize(
     ("name", "option"),
     [
-        ("wmd-knn", {"remove_shared": True, "weighting": "counts", "architecture": "cbow"}),
+        ("wmd-knn", {"remove_shared": True, "weighting": "tfidf", "architecture": "cbow"}),
         ("wmd-knn", {"keywords": 12, "genetic_budget": 3, "forms": "lemmas"}),
         ("embedding-lr", {"average": "tfidf", "join_particles": True}),
     ],
