@@ -1,7 +1,7 @@
 """Published figures beside ours.
 
 python benchmarks/reproduce.py            every table
-python benchmarks/reproduce.py hybrid     one of: papers, hybrid, wmd, time-gap
+python benchmarks/reproduce.py hybrid     one of: papers, hybrid, wmd, aspects, time-gap
 """
 
 import argparse
@@ -68,6 +68,11 @@ WMD = [
     ("muchocine", None, "wmd-knn", 71, "García Chávez 2018"),
     ("coah", None, "wmd-knn", 83, "García Chávez 2018, on other hotel reviews"),
 ]
+RESTAURANTS = {
+    "category F1, trained": (63.9, 88.6),
+    "term polarity, trained": (64.3, 81.0),
+    "term F1, no labels": (47.2, 84.0),
+}
 TIME_GAPS = {
     "semeval": (2013, [2013, 2014, 2015]),
     "sentirueval-banks": ("2013-12..2014-08", [2015]),
@@ -101,6 +106,15 @@ def side_by_side(rows):
     print(tabulate(table, headers, "github", floatfmt=["", "", "", ".2f", ".2f", "+.2f"]), "\n")
 
 
+def restaurants():
+    from aspects import load_absa, measure
+
+    ours = measure(load_absa("train"), load_absa("test"))
+    rows = [[task, 100 * ours[task], *published] for task, published in RESTAURANTS.items()]
+    headers = ["absa-restaurants", "ours", "baseline" + UNCHECKED, "best" + UNCHECKED]
+    print(tabulate(rows, headers, "github", floatfmt=".1f"), "\n")
+
+
 def time_gaps():
     for corpus, (train, tests) in TIME_GAPS.items():
         print(polarity.compare("all", corpus, train_period=train, test_period=tests), "\n")
@@ -110,6 +124,7 @@ TABLES = {
     "papers": lambda: side_by_side(PAPERS),
     "hybrid": lambda: side_by_side(HYBRID),
     "wmd": lambda: side_by_side(WMD),
+    "aspects": restaurants,
     "time-gap": time_gaps,
 }
 

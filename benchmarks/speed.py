@@ -100,7 +100,7 @@ COMPARISONS = [
         4,
     ),
 ]
-SCALED = ["nb", "svm", "nbsvm", "pa", "maxent"]
+SCALED = ["nb", "svm", "nbsvm", "pa"]
 
 
 def measure(side, data_file, python=sys.executable):

@@ -8,8 +8,12 @@ from polarity.text.corpus import Corpus
 
 @dataclass(frozen=True)
 class Guard:
-    """`dataset` is every row of the run. `test` is this split's, none dated before `start`."""
+    """`dataset` is every row of the run, and `test` is this split's test rows.
+
+    In a time gap, `periods` holds the first day of each scored period and the day after its last.
+    The training period comes first.
+    """
 
     dataset: Corpus
     test: Corpus
-    start: date | None = None
+    periods: tuple[tuple[date, date], ...] = ()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
@@ -28,6 +29,11 @@ class Period:
         if start >= end:
             raise PolarityError(f"the period {name} ends before it starts")
         return cls(name, start.astype("datetime64[D]"), end.astype("datetime64[D]"))
+
+    @property
+    def days(self) -> tuple[date, date]:
+        start, end = (str(np.clip(day, _FIRST_DAY, _LAST_DAY)) for day in (self.start, self.end))
+        return date.fromisoformat(start), date.fromisoformat(end)
 
     def holds(self, dates: np.ndarray) -> np.ndarray:
         return (dates >= self.start) & (dates < self.end)

@@ -38,7 +38,7 @@ class Protocol:
     corpus: Corpus
     splits: list[Split]
     same_period: str | None = None
-    first_test_day: date | None = None
+    periods: tuple[tuple[date, date], ...] = ()
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -214,7 +214,7 @@ def _time_gap(whole: Dataset, trained: Period, asked: list[Period], seed: int) -
         corpus,
         [split],
         same_period=same.name,
-        first_test_day=date.fromisoformat(str(min(period.start for period in periods))),
+        periods=tuple(period.days for period in periods),
         notes=[f"left out {undated:,} rows with no date"] if undated else [],
     )
 

@@ -151,7 +151,7 @@ class Schedule:
         corpus, rows = self.protocol.corpus, self.protocol.splits[split]
         if split not in self._guards:
             test = corpus.take(np.concatenate(list(rows.tests.values())))
-            guard = Guard(corpus, test, self.protocol.first_test_day)
+            guard = Guard(corpus, test, self.protocol.periods)
             self._guards[split] = (corpus.take(rows.train), guard)
         started = time.perf_counter()
         resources = estimators.gather(job.model, *self._guards[split])

@@ -1,12 +1,17 @@
 """The two ways in: labelled rows as a Dataset, and texts alone."""
 
 import os
+from collections.abc import Sequence
+from datetime import date
+from itertools import compress, product
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+import numpy as np
+
 from polarity.data.catalogue import CATALOGUE, load_corpus
 from polarity.data.dataset import Dataset
-from polarity.data.dates import ORDERS
+from polarity.data.dates import ORDERS, parse_dates
 from polarity.errors import PolarityError, unknown
 
 if TYPE_CHECKING:
@@ -49,22 +54,42 @@ def load_dataset(
 
 
 def load_texts(
-    source: Source, *, text_column: str | int | None = None, sheet: str | int | None = None
+    source: Source,
+    *,
+    text_column: str | int | None = None,
+    sheet: str | int | None = None,
+    not_between: Sequence[tuple[date, date]] = (),
 ) -> list[str]:
-    """The texts that are not blank. A named corpus never gives its test rows."""
-    if isinstance(source, Dataset):
-        return list(source.texts)
+    """The texts that are not blank. A named corpus never gives its test rows.
+
+    Rows are left out if any reading of their date is in one of the spans `not_between`.
+    """
     if name := _catalogue_name(source):
-        data = load_corpus(name, "keep")
-        return data.texts if data.parts is None else data.take(data.parts != "test").texts
+        source = load_corpus(name, "keep")
+        source = source if source.parts is None else source.take(source.parts != "test")
+    if isinstance(source, Dataset):
+        texts, readings = source.texts, [source.dates, source.other_dates]
+    else:
+        texts, readings = _file_texts(source, text_column, sheet, dated=bool(not_between))
+    kept = np.ones(len(texts), bool)
+    for days, (start, end) in product(readings, not_between):
+        if days is not None:
+            kept &= ~((days >= np.datetime64(start)) & (days < np.datetime64(end)))
+    return [text for text in compress(texts, kept) if text]
+
+
+def _file_texts(
+    source: Source, text_column: str | int | None, sheet: str | int | None, dated: bool
+) -> tuple[list[str], list[np.ndarray | None]]:
     from polarity.data.columns import Columns
 
     frame, name, _ = _table(source, [text_column], sheet, labelled=False)
     columns = Columns(frame, name)
     column = columns.text() if text_column is None else columns.asked(text_column)
-    if not (texts := [text for cell in columns.texts(column) if (text := cell.strip())]):
+    if not any(texts := [cell.strip() for cell in columns.texts(column)]):
         raise PolarityError(f"{name} has no texts in {column!r}")
-    return texts
+    found = [parse_dates(columns.cells(each)) for each in columns.dates([column]) if dated]
+    return texts, [days for dates in found for days in (dates.days, dates.other)]
 
 
 def _catalogue_name(source: Source) -> str | None:

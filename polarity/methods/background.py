@@ -55,7 +55,7 @@ def unlabelled_text(
         return outside or Background("", training)
     if not sources:
         return Background("", training)
-    given = _mix(_listed(sources))
+    given = _mix(_listed(sources), guard.periods[1:] if guard else ())
     if guard is not None:
         given = guard.test.derived(given, lambda test: given.without(_overlap(test, given)[1]))
     if not len(given.corpus.ids):
@@ -69,7 +69,7 @@ def is_self_sufficient(training: Corpus) -> bool:
 
 def film_reviews(training: Corpus, language: str, guard: Guard | None) -> Background | None:
     """The IMDB training reviews, unless language, dates or a shared source rule them out."""
-    if language != "en" or (guard and guard.start and guard.start <= _IMDB_PUBLISHED):
+    if language != "en" or (guard and any(day <= _IMDB_PUBLISHED for day, _ in guard.periods)):
         return None
 
     def screen(dataset: Corpus) -> list[Background | None]:
@@ -116,9 +116,9 @@ def _listed(sources: Any) -> tuple[tuple[str, int], ...]:
 
 
 @lru_cache(maxsize=4)
-def _mix(sources: tuple[tuple[str, int], ...]) -> Background:
+def _mix(sources: tuple[tuple[str, int], ...], closed: tuple[tuple[date, date], ...]) -> Background:
     from polarity.data.load import load_texts
 
-    texts = [text for source, _ in sources for text in load_texts(source)]
+    texts = [text for source, _ in sources for text in load_texts(source, not_between=closed)]
     names = " and ".join(Path(source).name for source, _ in sources)
     return Background(f"{len(texts):,} texts of {names}", Corpus.of(texts))
