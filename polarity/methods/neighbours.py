@@ -108,6 +108,13 @@ class NeighbourMethod(Supervised):
         kind = "neighbours" if self.covered(text)[0] else "prior"
         return [f"({label} {kind})" for label in self.classes_], votes
 
+    def check_loaded(self) -> None:
+        if not hasattr(self, "classes_"):
+            return
+        sizes = {len(self.rows_), len(self.labels_), len(self.excerpts_), self.references_.shape[0]}
+        if len(sizes) > 1 or not np.isin(self.labels_, np.arange(len(self.classes_))).all():
+            raise ValueError("the references do not match their labels")
+
     def _training_rows(self, corpus: Corpus, y: np.ndarray) -> tuple[Corpus, np.ndarray]:
         # `choose_references` does the down-sampling, so that rows keep their numbers.
         return corpus, y

@@ -80,6 +80,11 @@ class Stack(Selection):
         found = (m.feature_weights() for m in self.members_ if estimators.is_native(m))
         return next(filter(None, found), None)
 
+    def check_loaded(self) -> None:
+        for member in getattr(self, "members_", ()):
+            if not np.array_equal(member.classes_, self.classes_):
+                raise ValueError("the stack and its members have different classes")
+
     def _members(self, language: str) -> dict[str, Any]:
         listed = self.members.split("+") if isinstance(self.members, str) else self.members
         if not listed:

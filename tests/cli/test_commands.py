@@ -151,5 +151,5 @@ def test_explain(run, model):
     why = json.loads(run("explain", "m.polarity", "The staff was rude", "--json")[1])
     assert (why["label"], next(iter(why["contributions"]))) == ("negative", "rude")
     assert sum(why["contributions"].values()) == pytest.approx(why["score"])
-    assert "NOT_good" in run("explain", "afinn", "not good \x1b[2J")[1]
+    assert "NOT_lovely" in run("explain", "afinn", "not lovely \x1b[2J")[1]
     assert "superb" in run("explain", "m.polarity")[1].partition("positive:")[2]
