@@ -174,7 +174,8 @@ def main():
             )
             print(f"{name}: {ratio:,.1f}x", file=sys.stderr)
         headers = ["work", "peer", "ours s", "peer s", "ratio", "target", "peak MB", "accuracy"]
-        print(tabulate(rows, headers, "github", floatfmt=".3g"), "\n")
+        if rows:
+            print(tabulate(rows, headers, "github", floatfmt=".3g"), "\n")
         if "scaling".startswith(wanted):
             pairs = {
                 m: [result(f"method:{m}", s) for s in ("imdb", "ten_times_imdb")] for m in SCALED
