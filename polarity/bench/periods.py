@@ -25,7 +25,7 @@ class Period:
         name = str(typed).strip()
         first, dots, last = name.partition("..")
         start = _unit(first, name) if first or not last else _FIRST_DAY
-        end = _unit(last if dots else first, name) + 1 if last or not dots else _LAST_DAY
+        end = _after(_unit(last if dots else first, name)) if last or not dots else _LAST_DAY
         if start >= end:
             raise PolarityError(f"the period {name} ends before it starts")
         return cls(name, start.astype("datetime64[D]"), end.astype("datetime64[D]"))
@@ -45,8 +45,12 @@ class Period:
         return bool(self.start < other.end and other.start < self.end)
 
 
+def _after(unit: np.datetime64) -> np.datetime64:
+    return (unit.astype(np.int64) + 1).astype(unit.dtype)
+
+
 def _unit(text: str, name: str) -> np.datetime64:
-    """A year, a month or a day, to which adding 1 gives the next."""
+    """A year, a month or a day."""
     found = _DATE.fullmatch(text.strip())
     try:
         return np.datetime64("-".join(p.zfill(2) for p in found.groups() if p) if found else "?")

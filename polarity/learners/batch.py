@@ -55,11 +55,12 @@ def logistic(X: Any, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
     # liblinear is several times faster on n-grams, but has no multinomial model.
     if issparse(X) and y.max() == 1:
         learner = LogisticRegression(
-            C=C, solver="liblinear", dual=True, tol=_DUAL_TOLERANCE, random_state=0
+            solver="liblinear", dual=True, tol=_DUAL_TOLERANCE, random_state=0
         )
     else:
-        learner = LogisticRegression(C=C, solver="newton-cg", tol=1e-5)
-    return _fitted(learner, X, y, row_costs)
+        learner = LogisticRegression(solver="newton-cg", tol=1e-5)
+    # Scaling the costs is the same as setting C, whose name changes in scikit-learn 1.10.
+    return _fitted(learner, X, y, row_costs * C)
 
 
 def centre_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -69,7 +69,7 @@ def test_proportional_odds_agrees_with_a_search_of_the_textbook_likelihood():
 def test_proportional_odds_of_two_classes_is_logistic_regression():
     X, ranks = latent_sample(200, [5])
     X = (X - X.mean(axis=0)) / X.std(axis=0)
-    oracle = LogisticRegression(C=0.1, tol=1e-9).fit(X, ranks)
+    oracle = LogisticRegression(tol=1e-9).fit(X, ranks, sample_weight=np.full(200, 0.1))
     weights, thresholds = ordinal.proportional_odds(X, ranks, np.ones(200), 0.1)
     assert weights == pytest.approx(oracle.coef_[0], abs=1e-3)
     assert -thresholds == pytest.approx(oracle.intercept_, abs=1e-3)

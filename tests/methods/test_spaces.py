@@ -130,8 +130,9 @@ def test_variants_conform(name, option, offline):
 def test_embedding_lr_is_logistic_regression_on_mean_vectors(keyed, rt_sample):
     means = np.array([keyed[words].mean(axis=0) for words in content_words(rt_sample.texts)])
     model = polarity.create("embedding-lr", vectors=keyed, average="plain")
-    oracle = make_pipeline(StandardScaler(), LogisticRegression(C=model.C, tol=1e-8))
-    expected = oracle.fit(means, rt_sample.labels).predict_proba(means)
+    oracle = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-8))
+    costs = {"logisticregression__sample_weight": np.full(len(means), model.C)}
+    expected = oracle.fit(means, rt_sample.labels, **costs).predict_proba(means)
     assert np.allclose(
         model.fit(rt_sample.texts, rt_sample.labels).predict_proba(rt_sample.texts),
         expected,
