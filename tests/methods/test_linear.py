@@ -53,6 +53,7 @@ def test_svm_matches_scikit_learn(split):
     assert np.allclose(ours.decision_function(split[2]), expected, atol=0.02)
 
 
+@pytest.mark.filterwarnings("ignore:The solver 'liblinear' was deprecated")
 def test_maxent_matches_scikit_learn(split):
     ours = polarity.create("maxent").fit(*split[:2])
     train, test = matrices(
