@@ -131,7 +131,7 @@ def _fitted(learner: Any, X: Any, y: np.ndarray, row_costs: np.ndarray) -> Weigh
     with warnings.catch_warnings():
         # Contradictory copies of a text slow the dual solver long after the weights have settled.
         warnings.simplefilter("ignore", ConvergenceWarning)
-        # It is several times faster than its successors. setup.cfg stops short of its removal.
-        warnings.filterwarnings("ignore", "The solver 'liblinear' was deprecated", FutureWarning)
+        # Dual liblinear is faster than its successors. setup.cfg stops short of its removal.
+        warnings.filterwarnings("ignore", r"The \w+ '(liblinear|dual)' was deprec", FutureWarning)
         learner.fit(X, y, sample_weight=row_costs)
     return np.ascontiguousarray(learner.coef_.T), learner.intercept_
