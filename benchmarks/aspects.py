@@ -19,8 +19,8 @@ from polarity.aspects import AspectModel, scoring
 from polarity.aspects.clauses import split_clauses
 from polarity.aspects.terms import aspect_heads, find_terms
 from polarity.data.absa import load_absa
-from polarity.data.labels import sign_name
 from polarity.data.packaged import imdb_training
+from polarity.labels import sign_name
 from polarity.text.corpus import Corpus
 
 FOLDS, REVIEWS = 5, 10_000

@@ -1,8 +1,6 @@
 """`python -m polarity`, the same as the `polarity` command."""
 
-import sys
-
-from polarity.cli import main
+from polarity.cli import program
 
 if __name__ == "__main__":
-    sys.exit(main())
+    program()

@@ -99,7 +99,17 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         corpus = self._queries(texts)
         if not len(corpus):
             return self._decisions(np.empty((0, len(self.classes_))))
-        return self._decisions(np.asarray(self.class_scores(corpus), np.float64))
+        scores = np.asarray(self.class_scores(corpus), np.float64)
+        rows, classes = len(corpus), len(self.classes_)
+        margins = classes == 2 and scores.shape in ((rows,), (rows, 1))
+        # Either fault would pass for a choice of the first classes.
+        if scores.shape != (rows, classes) and not margins:
+            raise ValueError(
+                f"class_scores gave shape {scores.shape} for {rows} texts and {classes} classes"
+            )
+        if np.isnan(scores).any():
+            raise ValueError("class_scores gave NaN")
+        return self._decisions(scores)
 
     def predict(self, texts: Iterable[str]) -> np.ndarray:
         return self.labels_from(self.decision_function(texts))
@@ -174,6 +184,10 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
 
         self._queries([])
         write_object(self, path)
+
+    def check_loaded(self) -> None:
+        if type(self).__module__.startswith("polarity."):
+            check_parameters(self, ValueError)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

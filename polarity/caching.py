@@ -1,6 +1,9 @@
 """Results that are costly to compute, kept in the user's cache folder."""
 
 import hashlib
+import os
+import re
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -9,11 +12,13 @@ from typing import TypeVar
 from filelock import FileLock
 
 from polarity.errors import PolarityError
-from polarity.files import cache_folder
+from polarity.files import cache_folder, remove_leftovers
 from polarity.storage import read_object, write_object
 from polarity.terminal import note
 
 T = TypeVar("T")
+KEPT_DAYS = 30
+_ENTRY = re.compile(r"(\.partial-[0-9a-f]+-)?([0-9a-f]{32}\.zip|[0-9a-f]{50,64})")
 
 
 def cached(kind: str, key: object, compute: Callable[[], T]) -> T:
@@ -24,11 +29,23 @@ def cached(kind: str, key: object, compute: Callable[[], T]) -> T:
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             held.enter_context(FileLock(path.with_suffix(".lock")))
+            remove_leftovers(path)
+            os.utime(path)
+        remove_unused(path.parent)
         with suppress(PolarityError, OSError):
             return read_object(path)
         result = compute()
         _keep(result, path)
         return result
+
+
+def remove_unused(folder: Path) -> None:
+    """Entries hold words of users' texts, and would otherwise pile up. Other files are not ours."""
+    with suppress(OSError):
+        for path in folder.iterdir():
+            ours = _ENTRY.fullmatch(path.name)
+            if ours and path.stat().st_mtime < time.time() - KEPT_DAYS * 86_400:
+                path.unlink()
 
 
 def _keep(result: object, path: Path) -> None:

@@ -18,3 +18,11 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> PolarityError:
     nearest = get_close_matches(str(name).lower(), names, n=1, cutoff=0.4)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return PolarityError(f"unknown {kind} {name!r}.{hint} Known: {', '.join(names) or 'none'}")
+
+
+def too_new(path: object, found: object, newest: int) -> PolarityError:
+    """The error for a file whose format number is past ours."""
+    return PolarityError(
+        f"{path} has format {found}, from a newer release than this one, which reads up to "
+        f"format {newest}; upgrade polarity-baselines"
+    )

@@ -3,13 +3,15 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from polarity.errors import PolarityError
+
+_SCRATCH = ".partial-"
 
 
 def lexicons_folder() -> Path:
@@ -41,18 +43,31 @@ def atomic_path(target: str | os.PathLike[str]) -> Iterator[Path]:
         # A device or a pipe, such as /dev/stdout, must be written to and never replaced.
         yield target
         return
-    target = target.resolve()
+    given, target = target, target.resolve()
     # The name keeps its suffix, from which writers choose a format.
-    scratch = target.with_name(f".partial-{secrets.token_hex(4)}-{target.name}")
+    scratch = target.with_name(f"{_SCRATCH}{secrets.token_hex(4)}-{target.name[-50:]}")
     try:
+        # The new content is never more public than the file that it replaces.
+        scratch.touch(target.stat().st_mode & 0o777 | 0o600 if target.exists() else 0o666)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         if target.exists():
             scratch.chmod(target.stat().st_mode)
         scratch.replace(target)
+    except OSError as error:
+        if error.errno and str(error.filename or scratch) == str(scratch):
+            raise OSError(error.errno, os.strerror(error.errno), str(given)) from error
+        raise
     finally:
-        scratch.unlink(missing_ok=True)
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def remove_leftovers(target: Path) -> None:
+    """Delete what a killed run left of `target`. The caller must hold its lock."""
+    for leftover in target.parent.glob(f"{_SCRATCH}*-{target.name[-50:]}"):
+        leftover.unlink()
 
 
 def write_text(target: str | os.PathLike[str], text: str) -> None:
@@ -70,6 +85,8 @@ def check_output(target: str | os.PathLike[str] | None, *inputs: object) -> None
         raise PolarityError(f"cannot write {target}: it is a folder")
     if not target.parent.is_dir():
         raise PolarityError(f"cannot write {target}: the folder {target.parent} does not exist")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise PolarityError(f"cannot write {target}: it or its folder is read-only")
     paths = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
     if target.is_file() and any(path.exists() and path.samefile(target) for path in paths):
         raise PolarityError(f"{target} is an input of this command; choose another output")

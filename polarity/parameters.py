@@ -45,13 +45,13 @@ def parameters(cls: type[T]) -> type[T]:
     return dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False)
 
 
-def check_parameters(estimator: Any) -> None:
+def check_parameters(estimator: Any, error: type[Exception] = PolarityError) -> None:
     """Refuse a value that its annotation rules out."""
     fields = dataclasses.fields(estimator) if dataclasses.is_dataclass(estimator) else ()
     for field in fields:
         value = getattr(estimator, field.name)
         if not _fits(value, field.type):
-            raise PolarityError(f"{field.name} must be {_wording(field.type)}, not {value!r:.60}")
+            raise error(f"{field.name} must be {_wording(field.type)}, not {value!r:.60}")
 
 
 def _fits(value: Any, kind: Any) -> bool:

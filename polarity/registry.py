@@ -8,6 +8,7 @@ from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
 from pkgutil import resolve_name
+from traceback import walk_tb
 from types import ModuleType
 from typing import Any
 
@@ -187,5 +188,27 @@ def run_plugin_file(name: str, path: str, code: bytes) -> None:
     plugin_files[name] = (path, code)
 
 
+def described(error: BaseException, *modules: str) -> str:
+    """An error on one line, with its place in a plugin's code if it has one."""
+    return f"{type(error).__name__}: {error}{place_in_plugin(error, *modules)}"
+
+
+def place_in_plugin(error: BaseException, *modules: str) -> str:
+    """The last line of a registered plugin, or of one of `modules`, that led to the error."""
+    addresses = [*modules, *(_address(found.target) for found in _entries.values())]
+    packages = set(map(package_of, addresses)) - {"polarity", "sklearn"}
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in walk_tb(error.__traceback__)
+        if package_of(frame.f_globals.get("__name__", "")) in packages
+    ]
+    return places[-1] if places else ""
+
+
+def package_of(target: Any) -> str:
+    return re.split("[.:]", _address(target))[0]
+
+
 def _broken(source: str, error: BaseException) -> BrokenPlugin:
-    return BrokenPlugin(f"importing {source} raised {type(error).__name__}: {error}")
+    module = Path(source).stem if source.endswith(".py") else source
+    return BrokenPlugin(f"importing {source} raised {described(error, module)}")

@@ -17,8 +17,11 @@ class Storable:
         super().__init_subclass__(**options)
         STORABLE_CLASSES[stored_name(cls)] = cls
 
+    def migrate_from(self, format: int) -> None:
+        """Bring attributes read from a file of this format up to date."""
+
     def check_loaded(self) -> None:
-        """Raise if attributes read from a file could send a compiled loop out of bounds."""
+        """Raise if the attributes read from a file do not fit together."""
 
     def __getstate__(self) -> dict[str, Any]:
         return {
@@ -26,6 +29,12 @@ class Storable:
             for name, value in vars(self).items()
             if not isinstance(getattr(type(self), name, None), cached_property)
         }
+
+
+def require(condition: object, what: str) -> None:
+    """For `check_loaded`."""
+    if not condition:
+        raise ValueError(f"its {what} are inconsistent")
 
 
 def stored_name(cls: type) -> str:

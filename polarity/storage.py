@@ -11,13 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from polarity import __version__, registry
-from polarity.errors import PolarityError
+from polarity import __version__, limits, registry
+from polarity.errors import PolarityError, too_new
 from polarity.files import atomic_path
-from polarity.storable import STORABLE_CLASSES, Storable, stored_name
+from polarity.storable import STORABLE_CLASSES, Storable, require, stored_name
 
-FORMAT = 1
-MAX_UNPACKED_BYTES = 16 << 30
+FORMAT = 2
 
 _MANIFEST = "model.json"
 _PICKLE_STARTS = (b"\x80", b"(", b"c")
@@ -52,23 +51,24 @@ def read_object(path: str | os.PathLike[str], check: Callable[[Any], object] = i
             found = _read(zipfile.ZipFile(file), path)
             check(found)
             return found
-        except PolarityError:
+        except (PolarityError, MemoryError):
             raise
         except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
+            cause = registry.described(error)
+            if registry.place_in_plugin(error):
+                raise PolarityError(f"the plugin of {path} fails on it: {cause}") from error
             raise PolarityError(f"{path} is damaged or is not a model file ({cause})") from error
 
 
 def _read(archive: zipfile.ZipFile, path: object) -> Any:
-    if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise PolarityError(f"{path} unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB")
+    if sum(entry.file_size for entry in archive.infolist()) > limits.MODEL_BYTES:
+        raise PolarityError(f"{path} unpacks to more than {limits.MODEL_BYTES >> 30} GB")
+    if archive.getinfo(_MANIFEST).file_size > limits.UNPACKED_BYTES:
+        raise PolarityError(f"the JSON in {path} is over {limits.UNPACKED_BYTES:,} bytes")
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["format"] > FORMAT:
-        raise PolarityError(
-            f"{path} has format {manifest['format']}, from a newer release than this one, "
-            f"which reads up to format {FORMAT}; upgrade polarity-baselines"
-        )
-    return _Reader(archive).decode(manifest["model"])
+        raise too_new(path, manifest["format"], FORMAT)
+    return _Reader(archive, manifest["format"]).decode(manifest["model"])
 
 
 class _Writer:
@@ -118,8 +118,8 @@ class _Writer:
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self.archive = archive
+    def __init__(self, archive: zipfile.ZipFile, format: int) -> None:
+        self.archive, self.format = archive, format
         self.objects: dict[int, Storable] = {}
 
     def decode(self, node: Any) -> Any:
@@ -140,6 +140,7 @@ class _Reader:
             case "sparse":
                 matrix = import_module("scipy.sparse").csr_array(tuple(items[:3]), shape=items[3])
                 matrix.check_format(full_check=True)
+                require((np.diff(items[2]) >= 0).all(), "sparse rows")
                 return matrix
             case "again":
                 return self.objects[node["number"]]
@@ -170,5 +171,6 @@ class _Reader:
             raise PolarityError(f"this model needs {name!r}: install its plugin or pass --plugin")
         found = self.objects[node["number"]] = object.__new__(cls)
         vars(found).update({key: self.decode(value) for key, value in node["state"].items()})
+        found.migrate_from(self.format)
         found.check_loaded()
         return found

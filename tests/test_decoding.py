@@ -24,10 +24,23 @@ def test_valid_utf8_is_never_misread(text):
     assert decode(text.encode()) == text
 
 
-@pytest.mark.parametrize(("end", "encoding"), [("café", "cp1252"), ("хороший фильм", "cp1251")])
-def test_the_only_telling_line_may_come_last(end, encoding):
-    text = "the film was good\n" * 50_000 + end
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("¡Qué película!,1\nEl guión es muy flojo,0\nLa niña está genial,1\n", "mac-roman"),
+        *(
+            ("Очень хороший фильм,1\nМне не понравилось,0\nЯ скучал весь вечер,0\n", name)
+            for name in ("koi8-r", "cp866", "mac-cyrillic")
+        ),
+    ],
+)
+def test_older_encodings_are_told_apart_in_a_few_lines(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+def test_the_only_accent_may_come_last():
+    text = "the film was good\n" * 50_000 + "café"
+    assert decode(text.encode("cp1252")) == text
 
 
 def test_one_stray_byte_does_not_garble_a_utf8_file():

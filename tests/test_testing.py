@@ -28,7 +28,7 @@ class Unseeded(Sound):
 
 class NotFinite(Sound):
     def class_scores(self, texts):
-        return super().class_scores(texts) + np.where(texts.lengths, 0, np.nan)[:, None]
+        return super().class_scores(texts) + np.where(texts.lengths, 0, np.inf)[:, None]
 
 
 class ReturnsPositions(Sound):
@@ -67,3 +67,13 @@ def test_a_sound_method_passes():
 def test_each_breach_is_caught(method, check):
     with pytest.raises(AssertionError, match=check):
         check_method(method())
+
+
+@pytest.mark.parametrize(
+    ("scores", "message"), [([1.0], "shape"), ([[1.0, 2.0]], "shape"), ([[0, np.nan, 1]], "NaN")]
+)
+def test_scores_that_fit_no_class_never_become_labels(scores, message):
+    model = Sound().fit(["a", "b", "c"], [1, 2, 3])
+    model.class_scores = lambda _: scores
+    with pytest.raises(ValueError, match=message):
+        model.predict(["a"])

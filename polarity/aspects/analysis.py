@@ -11,8 +11,8 @@ from polarity.aspects.clauses import Clauses, split_clauses
 from polarity.aspects.model import AspectModel
 from polarity.aspects.summary import Aspect, Summary
 from polarity.aspects.terms import Mentions, find_keywords, find_terms
-from polarity.data.labels import NEGATIVE, NEUTRAL, POSITIVE
-from polarity.errors import PolarityError, unknown
+from polarity.errors import PolarityError
+from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE
 from polarity.text import languages
 from polarity.text.corpus import Corpus
 
@@ -78,11 +78,7 @@ def analyse(
 
 
 def _language(texts: Corpus, given: str, model: AspectModel | None) -> str:
-    language = given
-    if given == "auto":
-        language = languages.detect(texts, model.language if model else "en")
-    if language not in languages.NAMES:
-        raise unknown("language", language, languages.NAMES)
+    language = languages.settled(given, texts, model.language if model else "en")
     if model and model.language != language:
         ours, theirs = languages.NAMES[model.language], languages.NAMES[language]
         raise PolarityError(f"the aspect model is for {ours}, and this text is in {theirs}")

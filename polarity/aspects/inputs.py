@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from polarity.data import names
 from polarity.data.absa import AspectCategory, AspectSentence, AspectTerm, load_absa, read_absa
-from polarity.data.labels import polarities, sign_name
 from polarity.decoding import read_text
 from polarity.errors import PolarityError
+from polarity.labels import polarities, sign_name
 
 if TYPE_CHECKING:
     from polarity.data.columns import Columns

@@ -12,7 +12,7 @@ from polarity.aspects.context import MentionContext, stemmed
 from polarity.aspects.terms import Mentions, find_keywords
 from polarity.data.absa import AspectSentence
 from polarity.data.packaged import imdb_training
-from polarity.errors import PolarityError, unknown
+from polarity.errors import PolarityError
 from polarity.learners import batch
 from polarity.lexical import packaged
 from polarity.lexical.induction import from_labels
@@ -31,7 +31,7 @@ _C = 0.15
 # Where a category is voiced in its sentence is a guess, so its label counts for less than a term's.
 _CATEGORY_COST = 0.5
 _FILM_WORDS = 6000
-_BATCH = 10_000
+_BATCH = 30_000
 
 
 class AspectModel(Storable):
@@ -51,9 +51,7 @@ class AspectModel(Storable):
         self.terms = [term for term, length in lengths if 0 < length <= MAX_PHRASE_TOKENS]
         if not self.names and not self.terms:
             raise PolarityError("no sentence is labelled with an aspect")
-        self.language = languages.detect(words) if language == "auto" else language
-        if self.language not in languages.NAMES:
-            raise unknown("language", language, languages.NAMES)
+        self.language = languages.settled(language, words)
         self.classifier = self._learn_categories(sentences, words) if self.names else None
         self._learn_polarity(sentences, words)
 

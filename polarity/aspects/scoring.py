@@ -9,9 +9,9 @@ from sklearn.base import clone
 
 from polarity import estimators, registry
 from polarity.base import per_class
-from polarity.data.labels import NEGATIVE, NEUTRAL, POSITIVE, polarities
 from polarity.data.load import load_dataset
 from polarity.errors import PolarityError
+from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE, polarities
 from polarity.specs import create_from_spec
 from polarity.storage import load_model
 from polarity.text import languages

@@ -1,8 +1,6 @@
 """`python -m polarity.bench`, the same as `polarity bench`."""
 
-import sys
-
-from polarity.cli import main
+from polarity.cli import program
 
 if __name__ == "__main__":
-    sys.exit(main(["bench", *sys.argv[1:]]))
+    program("bench")

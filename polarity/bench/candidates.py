@@ -93,7 +93,7 @@ def _from_spec(spec: Spec, nested: bool) -> list[Candidate]:
         except PolarityError:
             raise
         except Exception as error:
-            candidate.failure = f"{type(error).__name__}: {error}"
+            candidate.failure = registry.described(error)
         else:
             candidate.chosen = set(spec.typed) | _already_set(model)
             swept = getattr(model, "sweepable", None)

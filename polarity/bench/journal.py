@@ -3,7 +3,6 @@
 import hashlib
 import sys
 import sysconfig
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -14,6 +13,7 @@ from typing import Any
 import polarity
 from polarity import estimators, registry
 from polarity.bench.tasks import Outcome
+from polarity.caching import remove_unused
 from polarity.errors import PolarityError
 from polarity.files import cache_folder, lexicons_folder
 from polarity.storage import read_object, write_object
@@ -30,7 +30,6 @@ _LIBRARIES = (
     "simplemma",
     "textblob",
 )
-_KEPT_DAYS = 30
 
 
 class Journal:
@@ -40,9 +39,7 @@ class Journal:
         self.folder, self.resume, self.writable = cache_folder() / "runs", resume, True
         with suppress(OSError):
             self.folder.mkdir(parents=True, exist_ok=True)
-            for path in self.folder.iterdir():
-                if path.stat().st_mtime < time.time() - _KEPT_DAYS * 86_400:
-                    path.unlink()
+        remove_unused(self.folder)
 
     def find(self, key: str) -> Outcome | None:
         if self.resume:
@@ -80,10 +77,7 @@ def code_digest(model: Any) -> str:
     settings = estimators.settings_of(model)
     plugins = [e for e in registry.entries().values() if not str(e.target).startswith("polarity.")]
     uses = [type(model), *(e.target for e in plugins if e.name in repr(settings))]
-    packages = {
-        (t if isinstance(t, str) else t.__module__).partition(".")[0].partition(":")[0]
-        for t in uses
-    }
+    packages = set(map(registry.package_of, uses))
     if packages == {"polarity"} and not any(
         hasattr(v, "fit") for s in settings.values() if isinstance(s, list | tuple) for v in s
     ):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from polarity.data.labels import number, polarities
+from polarity.labels import number, polarities
 
 
 def confusion(truth: np.ndarray, predicted: np.ndarray, classes: int) -> np.ndarray:

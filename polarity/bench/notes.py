@@ -6,6 +6,10 @@ from polarity.bench.report import Report
 
 METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro F1", "mae": "mean absolute error"}
 TIE_MARK = "*"
+TIE_NOTE = (
+    f"{TIE_MARK} marks the best, and those that a paired test cannot tell from it "
+    "(5%, Holm-corrected)."
+)
 
 
 def heading(report: Report) -> str:
@@ -22,15 +26,7 @@ def test_heading(report: Report, test: str) -> str:
 
 def test_notes(report: Report, test: str) -> list[str]:
     """What to know about one test set."""
-    facts, notes = report.data["tests"][test], []
-    if facts["overlap"]:
-        count = round(facts["overlap"] * facts["documents"])
-        share = (
-            f"{facts['overlap']:.1%}".replace(".0%", "%")
-            if facts["overlap"] >= 0.001
-            else "under 0.1%"
-        )
-        notes.append(f"Overlap: {share} of the test texts ({count:,}) are also training texts.")
+    facts, notes = report.data["tests"][test], overlap(report, test)
     if "unseen_words" in facts:
         shifts = zip(report.data["dataset"]["classes"], facts["class_shift"], strict=True)
         moved = ", ".join(f"{label} {100 * shift:+.1f}" for label, shift in shifts)
@@ -50,22 +46,14 @@ def general_notes(report: Report) -> list[str]:
     why = ""
     if metric == "macro F1":
         why = f", as the largest class is {checks['imbalance']:.1f} times the smallest"
-    notes = [
-        f"Ranked by {metric}{why}. {TIE_MARK} marks the best, and those that a paired test cannot "
-        "tell from it (5%, Holm-corrected).",
-        _data_checks(data),
-    ]
     finished = [row for row in report.results if row["status"] == "ok"]
-    if any(row["sweep"] for row in finished):
-        notes.append(
-            "Picking the best row of a sweep is optimistic, since the test rows chose it. "
-            "--nested adds a row that chooses inside the training rows."
-        )
-    users: dict[str, dict[str, None]] = {}
-    for row in finished:
-        for origin in row["learned_from"]:
-            users.setdefault(origin, {})[row["method"].partition(":")[0]] = None
-    notes += [f"{', '.join(methods)}: uses {origin}." for origin, methods in users.items()]
+    notes = [
+        f"Ranked by {metric}{why}. {TIE_NOTE}",
+        *(_unweighted(finished) if why else ()),
+        _data_checks(data),
+        *sweeps(finished),
+        *outside_text(finished),
+    ]
     if resumed := dict.fromkeys(row["method"] for row in finished if row["resumed"]):
         notes.append(f"Resumed from an earlier run: {', '.join(resumed)}.")
     shared = ", ".join(
@@ -74,13 +62,54 @@ def general_notes(report: Report) -> list[str]:
     once = f" Training word2vec took {data['word2vec_seconds']:.0f} s; it is cached." * bool(
         data["word2vec_seconds"]
     )
-    signature = data["signature"]
+    return [*notes, f"Shared work, not in the fit times: {shared}.{once}", signature(report)]
+
+
+def overlap(report: Report, test: str) -> list[str]:
+    facts = report.data["tests"][test]
+    share, count = facts["overlap"], round(facts["overlap"] * facts["documents"])
+    written = f"{share:.1%}".replace(".0%", "%") if share >= 0.001 else "under 0.1%"
+    note = f"Overlap: {written} of the test texts ({count:,}) are also training texts."
+    return [note] if share else []
+
+
+def sweeps(rows: list[dict[str, Any]]) -> list[str]:
+    if not any(row.get("sweep") for row in rows):
+        return []
+    nested = any(row["method"].endswith("(nested)") for row in rows)
     return [
-        *notes,
-        f"Shared work, not in the fit times: {shared}.{once}",
-        f"Signature: data {signature['data'][:12]}, splits {signature['splits'][:12]}, "
-        f"seed {signature['seed']}, polarity {signature['versions']['polarity']}.",
+        "Picking the best row of a sweep is optimistic, since the test rows chose it. "
+        f"{'The nested row' if nested else '--nested adds a row that'} chooses inside the "
+        "training rows."
     ]
+
+
+def outside_text(rows: list[dict[str, Any]]) -> list[str]:
+    users: dict[str, dict[str, None]] = {}
+    for row in rows:
+        for origin in row.get("learned_from", ()):
+            users.setdefault(origin, {})[row["method"].partition(":")[0]] = None
+    return [f"{', '.join(methods)}: uses {origin}." for origin, methods in users.items()]
+
+
+def signature(report: Report) -> str:
+    found = report.data["signature"]
+    return (
+        f"Signature: data {found['data'][:12]}, splits {found['splits'][:12]}, "
+        f"seed {found['seed']}, polarity {found['versions']['polarity']}."
+    )
+
+
+def _unweighted(rows: list[dict[str, Any]]) -> list[str]:
+    """Published definitions aim at accuracy, which a ranking by macro F1 holds against them."""
+    names = dict.fromkeys(
+        row["method"].partition(":")[0]
+        for row in rows
+        if row["parameters"].get("balance", "") is None
+        and not row["parameters"].get("prior_correction")
+    )
+    note = f"{', '.join(names)}: classes are not weighted. For macro F1, add :balance=weight."
+    return [note] if names else []
 
 
 def _data_checks(data: dict[str, Any]) -> str:

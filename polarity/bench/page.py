@@ -8,6 +8,7 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from polarity.bench import drawing, figures, notes, tables
+from polarity.bench.charts import charts, drawn_matrices
 from polarity.bench.report import Report
 from polarity.terminal import printable
 
@@ -23,7 +24,7 @@ def render(report: Report) -> str:
     )
     environment.filters["thousands"] = "{:,}".format
     pictures = defaultdict(list)
-    for chart in figures.charts(report):
+    for chart in charts(report):
         # As an image, a figure keeps its ids and styles to itself, and can be saved from the page.
         source = base64.b64encode(drawing.rendered(chart.draw, "svg")).decode()
         pictures[chart.section].append({"caption": chart.caption, "source": source})
@@ -50,7 +51,7 @@ def mean_distances(sample: dict[str, Any]) -> dict[str, float]:
 
 def _test(report: Report, name: str) -> dict[str, Any]:
     ranked = report.ranked(name)
-    drawn = figures.drawn_matrices(report, name)
+    drawn = drawn_matrices(report, name)
     return {
         "name": name,
         "heading": "" if name == "cv" else notes.test_heading(report, name),

@@ -11,9 +11,9 @@ import numpy as np
 from polarity.base import encode_labels
 from polarity.bench.periods import Period
 from polarity.data.dataset import Dataset
-from polarity.data.labels import polarities
 from polarity.errors import PolarityError
 from polarity.folds import assign_folds
+from polarity.labels import polarities
 from polarity.text.corpus import Corpus
 
 DEFAULT_FOLDS = 5
@@ -144,6 +144,7 @@ def _other_test_sets(data: Dataset, tests: Mapping[str, Dataset]) -> Protocol:
     for name, whole in tests.items():
         test = part_of(whole, "test")
         meaning = _aligned(test.classes, data.classes)
+        _check_same_scale(test, data)
         pairs = zip(test.texts, test.labels.tolist(), strict=True)
         usable = [(text, meaning[label]) for text, label in pairs if label in meaning]
         if not usable:
@@ -164,6 +165,17 @@ def _other_test_sets(data: Dataset, tests: Mapping[str, Dataset]) -> Protocol:
     joined = Dataset(data.name, texts, np.array(labels, data.labels.dtype), language=data.language)
     split = Split(np.arange(len(data)), rows)
     return Protocol("a fixed test set", joined, Corpus.of(texts), [split], notes=notes)
+
+
+def _check_same_scale(test: Dataset, data: Dataset) -> None:
+    """Beside 0/1/2, a test set of 0/1 may be two-sided or may lack its positive rows."""
+    if (len(test.classes), len(data.classes)) == (2, 3) and set(test.classes) < set(data.classes):
+        theirs, ours = polarities(test.classes), polarities(data.classes)
+        if theirs and ours and theirs != [ours[data.classes.index(c)] for c in test.classes]:
+            raise PolarityError(
+                f"the labels {test.classes} of {test.name} could be negative and positive, or mean "
+                f"what they do among the {data.classes} of {data.name}; write them as words"
+            )
 
 
 def _aligned(theirs: list, ours: list) -> dict:

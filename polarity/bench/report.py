@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from polarity.errors import PolarityError, unknown
+from polarity.errors import PolarityError, too_new, unknown
 from polarity.files import atomic_path, check_output, write_text
 
 if TYPE_CHECKING:
@@ -36,10 +36,7 @@ class Report:
             found = report.data["format"]
             newer = found > FORMAT
         if newer:
-            raise PolarityError(
-                f"{path} has format {found}, from a newer release than this "
-                f"one, which reads up to format {FORMAT}; upgrade polarity-baselines"
-            )
+            raise too_new(path, found, FORMAT)
         with report._blaming_the_file():
             # A tool that sorts the keys loses the order of the test sets, which the rows keep.
             tests = report.data["tests"]
@@ -65,10 +62,22 @@ class Report:
         """The ranking as plain text, Markdown, LaTeX or CSV."""
         from polarity.bench.tables import render
 
-        if format not in _TABLE_FORMATS:
-            raise unknown("format", format, _TABLE_FORMATS)
+        _check_format(format)
         with self._blaming_the_file():
             return render(self, format)
+
+    @staticmethod
+    def overview(reports: Sequence["Report"], format: str = "plain") -> str:
+        """One table of several reports, with a column for each test set."""
+        from polarity.bench.overview import render
+
+        _check_format(format)
+        if not reports:
+            raise PolarityError("an overview needs at least one report")
+        for report in reports:
+            with report._blaming_the_file():
+                render([report], format)
+        return render(reports, format)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_text(path, json.dumps(self.data, default=str) + "\n")
@@ -86,7 +95,8 @@ class Report:
         self, folder: str | os.PathLike[str], formats: str | Sequence[str] = ("svg", "pdf")
     ) -> list[Path]:
         """Write each of the page's figures as SVG, PDF or PNG. Returns the files."""
-        from polarity.bench import drawing, figures
+        from polarity.bench import drawing
+        from polarity.bench.charts import charts
 
         folder = Path(folder)
         formats = [name.lower() for name in ([formats] if isinstance(formats, str) else formats)]
@@ -98,7 +108,7 @@ class Report:
         with self._blaming_the_file():
             files = {
                 folder / f"{chart.name}.{format}": drawing.rendered(chart.draw, format)
-                for chart in figures.charts(self)
+                for chart in charts(self)
                 for format in formats
             }
         folder.mkdir(parents=True, exist_ok=True)
@@ -137,3 +147,8 @@ class Report:
             raise PolarityError(
                 f"{self._source} is damaged or is not a results file ({cause})"
             ) from error
+
+
+def _check_format(format: str) -> None:
+    if format not in _TABLE_FORMATS:
+        raise unknown("format", format, _TABLE_FORMATS)

@@ -17,9 +17,9 @@ from polarity.bench.report import FORMAT, Report
 from polarity.bench.results import Scorer
 from polarity.bench.schedule import Job, Schedule
 from polarity.data.dataset import Dataset
-from polarity.data.labels import polarities
 from polarity.data.load import load_dataset
 from polarity.errors import PolarityError, unknown
+from polarity.labels import polarities
 from polarity.text import languages
 from polarity.threads import thread_count
 
@@ -156,8 +156,8 @@ def _check_options(
 ) -> None:
     if task not in _TASKS:
         raise unknown("task", task, _TASKS)
-    if language is not None and language not in languages.NAMES:
-        raise unknown("language", language, languages.NAMES)
+    if language is not None:
+        languages.checked(language)
     if not 0 <= seed < 2**31:
         raise PolarityError(f"--seed must be from 0 to {2**31 - 1}, not {seed}")
     if jobs is not None and (jobs == 0 or jobs < -1):

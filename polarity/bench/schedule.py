@@ -66,6 +66,8 @@ class Schedule:
     ) -> None:
         self.protocol, self.execute, self.journal = protocol, execute, journal
         self.timeout, self.seed = timeout, seed
+        rows = Rows(protocol.corpus, protocol.data.labels, protocol.data.classes)
+        self._common = (pack(Setting()), pack(rows))
         self.shared_seconds: defaultdict[str, float] = defaultdict(float)
         self.first_training: dict[str, float] = {}
         self._parcels: dict[int, tuple[Any, Parcel, str]] = {}
@@ -76,19 +78,16 @@ class Schedule:
         self._error: BaseException | None = None
         self._changed = threading.Condition()
         self._packing = threading.Lock()
+        self._code: dict[int, str] = {}
 
     def run(self, jobs: list[Job], lanes: int, progress: bool) -> None:
-        data, splits = self.protocol.data, range(len(self.protocol.splits))
+        splits = range(len(self.protocol.splits))
         for job in jobs:
             send_by_value(type(job.model))
-        self._common = (
-            pack(Setting()),
-            pack(Rows(self.protocol.corpus, data.labels, data.classes)),
-        )
+            self._code[id(job)] = code_digest(job.model)
         # Jobs with nothing to gather come first, so that no core waits behind word2vec.
         ordered = sorted(jobs, key=lambda job: _gathers(job.model))
         self._to_gather.extend((job, split) for job in ordered for split in splits)
-        self._code = {id(job): code_digest(job.model) for job in jobs}
         threads = [threading.Thread(target=self._lane, daemon=True) for _ in range(lanes)]
         with progress_bars(progress) as self._bars:
             self._bar = self._bars.add_task("starting", total=len(self._to_gather))

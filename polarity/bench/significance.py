@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.special import bdtr, ndtr, ndtri
+from scipy.special import bdtr, ndtr
 
 from polarity.bench.metrics import Metrics, confusion
 
@@ -17,11 +17,9 @@ _MOST_CELLS = 20_000_000
 
 def wilson_interval(right: int, total: int) -> list[float]:
     """A 95% interval for a proportion (Wilson 1927)."""
-    z = ndtri(1 - ALPHA / 2)
-    half = z * np.sqrt(right * (total - right) / total + z**2 / 4)
-    return [
-        float(np.clip((right + z**2 / 2 + side) / (total + z**2), 0, 1)) for side in (-half, half)
-    ]
+    from scipy.stats import binomtest
+
+    return list(map(float, binomtest(right, total).proportion_ci(1 - ALPHA, "wilson")))
 
 
 def paired_p_value(

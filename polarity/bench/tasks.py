@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numba.core import event
 
-from polarity import estimators
+from polarity import estimators, registry
 from polarity.base import sample_per_class
 from polarity.errors import NotApplicable
 from polarity.storable import Storable
@@ -58,7 +58,7 @@ class Outcome(Storable):
     def of_error(cls, error: BaseException) -> "Outcome":
         if isinstance(error, NotApplicable):
             return cls("skipped", str(error))
-        return cls("failed", f"{type(error).__name__}: {error}")
+        return cls("failed", registry.described(error))
 
 
 _last_fit: dict[str, tuple[Any, float]] = {}

@@ -1,5 +1,6 @@
 """The program that a worker process runs: requests on standard input, replies on its output."""
 
+import gc
 import os
 import pickle
 import queue
@@ -23,8 +24,12 @@ def main() -> None:
     sys.stdout = sys.stderr
     inbox: queue.Queue[Any] = queue.Queue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    gc.disable()
     for module in _PRELOADED:
         import_module(module)
+    # The libraries' objects live for ever, so the collector need not visit them.
+    gc.freeze()
+    gc.enable()
     store: dict[str, Any] = {}
     while True:
         _serve(inbox.get(), store, replies)

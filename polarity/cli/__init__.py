@@ -1,8 +1,10 @@
 """The command line. A command's module has `configure(parser)` and `run(args)`."""
 
 import argparse
+import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,17 +30,35 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _Parser(argparse.ArgumentParser):
+    def parse(self, argv: list[str]) -> argparse.Namespace:
+        """Options may stand between the positional arguments, as in `MODEL -o OUT FILE`."""
+        args, left_over = self.parse_known_args(argv)
+        if left_over and not hasattr(args, "action"):
+            return self.parse_intermixed_args(argv)
+        return self.parse_args(argv)
+
     def error(self, message: str) -> NoReturn:
         raise PolarityError(f"{message} (see {self.prog} --help)")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def program(*prefix: str) -> NoReturn:
+    """Run `main` as a whole process."""
+    # A request to stop, as from a job scheduler, cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Rescanning the libraries' objects, as they load and at exit, takes a fifth of a short run.
+    gc.set_threshold(100_000)
+    code = main([*prefix, *sys.argv[1:]])
+    gc.freeze()
+    sys.exit(code)
+
+
+def main(argv: Sequence[str]) -> int:
     """Exit codes: 0 all ran or skipped, 1 a method failed or timed out, 2 bad usage or input."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        code = _run(list(sys.argv[1:] if argv is None else argv))
+        code = _run(list(argv))
         sys.stdout.flush()
         return code
     except KeyboardInterrupt:
@@ -79,10 +99,19 @@ def _run(argv: list[str]) -> int:
         raise unknown("command", argv[0], COMMANDS)
     command = import_module(f"polarity.cli.{argv[0]}")
     command.configure(parsers[argv[0]])
-    args = parser.parse_args(argv)
+    args = parsers[argv[0]].parse(argv[1:])
+    registry = import_module("polarity.registry")
     for plugin in getattr(args, "plugin", None) or ():
-        import_module("polarity.registry").load_plugin(plugin)
-    return int(command.run(args))
+        registry.load_plugin(plugin)
+    try:
+        return int(command.run(args))
+    except (PolarityError, OSError, MemoryError):
+        raise
+    except Exception as error:
+        if not registry.place_in_plugin(error):
+            raise
+        note(f"polarity: error: a plugin raised {registry.described(error)}")
+        return 1
 
 
 def _drop_output() -> None:

@@ -6,6 +6,7 @@ from textwrap import shorten
 from typing import Any
 
 from polarity import registry
+from polarity.bench import workers
 from polarity.cli.data import add_reading_options, reading_options
 from polarity.cli.options import add_format_option, add_model_options
 from polarity.errors import PolarityError
@@ -23,12 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     many: dict[str, Any] = {"nargs": "+", "action": "extend"}
     add("--methods", metavar="SPEC", help="all (default), nb,stack or 'wmd-knn:k=5|15|45'", **many)
     add("--list", action="store_true", help="list the methods")
-    add(
-        "--dataset",
-        default="rt",
-        metavar="NAME|PATH",
-        help="a named corpus or a file (default: rt)",
-    )
+    add("data", nargs="?", metavar="DATA", help="the same as --dataset")
+    add("--dataset", metavar="NAME|PATH", help="a named corpus or a file (default: rt)")
     add("--task", choices=["polarity", "rating"], default="polarity", help="rating predicts stars")
     add_model_options(parser)
 
@@ -56,8 +53,14 @@ def run(args: argparse.Namespace) -> int:
     if args.list:
         _list_methods()
         return 0
+    if args.data is not None and args.dataset is not None:
+        raise PolarityError(
+            f"{args.dataset} and {args.data} are two datasets; run each with --json, and join the "
+            "tables with polarity report, or test on the second with --test"
+        )
+    dataset = next(name for name in (args.dataset, args.data, "rt") if name is not None)
     inputs = [
-        args.dataset,
+        dataset,
         args.vectors,
         *(args.test or ()),
         *(args.unlabelled or ()),
@@ -68,11 +71,14 @@ def run(args: argparse.Namespace) -> int:
     if args.json and args.html and os.path.realpath(args.json) == os.path.realpath(args.html):
         raise PolarityError("--json and --html name the same file")
 
+    if args.scheduler is None:
+        # This worker loads its libraries while this process does the same.
+        workers.warm_up(1)
     from polarity.bench.runner import compare
 
     options = {name: getattr(args, name) for name in _PASSED_ON.split()} | reading_options(args)
     try:
-        report = compare(args.methods or "all", args.dataset, progress=True, tell=note, **options)
+        report = compare(args.methods or "all", dataset, progress=True, tell=note, **options)
     except KeyboardInterrupt:
         note("The finished work is kept. Add --resume to go on from here.")
         raise

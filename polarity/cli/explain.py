@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 from polarity.cli.models import add_model_argument, model_for
 from polarity.errors import PolarityError
+from polarity.limits import ROW_CHARACTERS
 from polarity.terminal import printable
 
 
@@ -15,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "text",
-        nargs="?",
+        nargs="*",
         metavar="TEXT",
         help="- for standard input; none for the strongest features",
     )
@@ -28,8 +29,11 @@ def run(args: argparse.Namespace) -> int:
 
     if args.top < 1:
         raise PolarityError(f"--top must be at least 1, not {args.top}")
-    text = decode(sys.stdin.buffer.read()) if args.text == "-" else args.text
-    model = model_for(args, [text or ""])
+    prepare = model_for(args)
+    text = " ".join(args.text) if args.text else None
+    if text == "-":
+        text = decode(sys.stdin.buffer.read(ROW_CHARACTERS))
+    model = prepare([text or ""])
     if not hasattr(model, "explain"):
         raise PolarityError(f"{args.model} cannot explain: it is not a PolarityClassifier")
     if text is not None:

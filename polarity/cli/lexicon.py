@@ -134,7 +134,7 @@ def _vectors(args: argparse.Namespace, texts: "Corpus") -> Any:
 
 
 def _from_labels(args: argparse.Namespace, settings: dict[str, Any]) -> "Lexicon":
-    from polarity.data.labels import polarities
+    from polarity.labels import polarities
     from polarity.lexical.induction import from_labels
 
     data = _dataset(args.data, reading_options(args))

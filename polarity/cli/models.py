@@ -1,6 +1,8 @@
 """What a MODEL argument names: a saved model, or a method that needs no training."""
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,21 +23,28 @@ def add_model_argument(parser: argparse.ArgumentParser) -> None:
     add_plugin_option(parser)
 
 
-def model_for(args: argparse.Namespace, sample: list[str]) -> Any:
-    """The model, checked against the language of a sample of the texts that it will get."""
+def model_for(args: argparse.Namespace) -> Callable[[list[str]], Any]:
+    """A function from a sample of the texts to a model for their language.
+
+    The argument is checked now, so that a mistake in it does not wait on standard input.
+    """
     from polarity import registry
     from polarity.storage import load_model
-    from polarity.text import languages
-    from polarity.text.corpus import Corpus
 
     name = args.model.partition(":")[0]
     if name in registry.entries() and not Path(args.model).is_file():
-        return _untrained(args, name, sample)
+        return _untrained(args, name)
     if registry.NAME.fullmatch(args.model) and "." not in args.model and not Path(name).exists():
         raise unknown("model file or method", name, registry.entries())
-    model = load_model(args.model)
+    return partial(_in_its_language, load_model(args.model), args.language)
+
+
+def _in_its_language(model: Any, claimed: str | None, sample: list[str]) -> Any:
+    from polarity.text import languages
+    from polarity.text.corpus import Corpus
+
     found = languages.detect(Corpus.of(sample), model.language_)
-    if found != model.language_ and args.language != model.language_:
+    if found != model.language_ and claimed != model.language_:
         raise PolarityError(
             f"the model is for {languages.NAMES[model.language_]}, and this text is in "
             f"{languages.NAMES[found]}; pass --language {model.language_} to use it anyway"
@@ -43,9 +52,9 @@ def model_for(args: argparse.Namespace, sample: list[str]) -> Any:
     return model
 
 
-def _untrained(args: argparse.Namespace, name: str, sample: list[str]) -> Any:
+def _untrained(args: argparse.Namespace, name: str) -> Callable[[list[str]], Any]:
     from polarity import estimators, registry
-    from polarity.data.labels import NEGATIVE, NEUTRAL, POSITIVE
+    from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE
     from polarity.specs import create_from_spec
 
     model = create_from_spec(args.model)
@@ -53,7 +62,11 @@ def _untrained(args: argparse.Namespace, name: str, sample: list[str]) -> Any:
         raise PolarityError(f"{args.model} needs labels: make a model with polarity train")
     if args.language:
         estimators.offer(model, {"language": args.language})
-    # The labels only name the classes. The sample shows the language.
     classes = [NEGATIVE, POSITIVE, NEUTRAL][: args.classes]
-    model.fit([""] * len(classes) + sample, classes + [NEGATIVE] * len(sample))
-    return model
+
+    def fitted(sample: list[str]) -> Any:
+        # The labels only name the classes. The sample shows the language.
+        model.fit(sample + [""] * len(classes), [NEGATIVE] * len(sample) + classes)
+        return model
+
+    return fitted

@@ -5,6 +5,7 @@ from itertools import chain
 
 from polarity.cli.models import add_model_argument, model_for
 from polarity.files import check_output
+from polarity.terminal import note
 
 _SAMPLE = 2000
 
@@ -30,8 +31,9 @@ def run(args: argparse.Namespace) -> int:
     from polarity.data.write import write_batches
     from polarity.labelling import labelled
 
-    batches = read_batches(args.file, text_column=args.text_column, sheet=args.sheet)
+    prepare = model_for(args)
+    batches = read_batches(args.file, text_column=args.text_column, sheet=args.sheet, tell=note)
     first = next(batches)
-    model = model_for(args, first.texts[:_SAMPLE])
+    model = prepare(first.texts[:_SAMPLE])
     write_batches(labelled(model, chain([first], batches)), args.output, args.file)
     return 0

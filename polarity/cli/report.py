@@ -10,14 +10,21 @@ from polarity.terminal import note
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("results", metavar="RESULTS.json", help="the file that `polarity bench --json` wrote")
+    add(
+        "results",
+        nargs="+",
+        metavar="RESULTS.json",
+        help="what `polarity bench --json` wrote; several files give one table of them all",
+    )
     add("-o", "--output", metavar="REPORT.html", help="write the page (default: print the table)")
     add("--figures", metavar="FOLDER", help="also write every figure as SVG and PDF")
     add_format_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    check_output(args.output, args.results)
+    check_output(args.output, *args.results)
+    if args.results[1:] and (args.output or args.figures):
+        raise PolarityError("a page or figures show one results file; several give only a table")
     if args.output and args.format != "plain":
         raise PolarityError(
             f"-o writes an HTML page; to save the table, use --format {args.format} > FILE"
@@ -25,7 +32,10 @@ def run(args: argparse.Namespace) -> int:
 
     from polarity.bench.report import Report
 
-    report = Report.load(args.results)
+    report, *others = map(Report.load, args.results)
+    if others:
+        print(Report.overview([report, *others], args.format))
+        return 0
     if args.figures:
         written = report.save_figures(args.figures)
         note(f"wrote {len(written)} files to {args.figures}")

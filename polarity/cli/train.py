@@ -7,6 +7,7 @@ from polarity.cli.data import add_reading_options, reading_options
 from polarity.cli.options import add_model_options
 from polarity.errors import PolarityError
 from polarity.files import check_output
+from polarity.registry import described
 from polarity.terminal import note
 
 
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     except (PolarityError, OSError, MemoryError):
         raise
     except Exception as error:
-        note(f"polarity: error: {candidate.label} failed: {type(error).__name__}: {error}")
+        note(f"polarity: error: {candidate.label} failed: {described(error)}")
         return 1
     model.save(args.output)
     for origin in estimators.origins(getattr(model, "resources_", {})):

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from polarity.data import limits
+from polarity import limits
 from polarity.errors import PolarityError
 
 #: What the standard library raises for a truncated or corrupt archive.

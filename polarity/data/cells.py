@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any
 
-from polarity.data.labels import number
+from polarity.labels import number
 
 _FORMULA_SIGNS = frozenset("=+-@＝＋－＠")
 

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
-from polarity.data.labels import number, strength
 from polarity.errors import PolarityError
+from polarity.labels import number, strength
 
 _SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _MISSING = {"", "na", "n/a", "<na>", "nan", "null", "?", "\\n", *_SHEET_ERRORS}

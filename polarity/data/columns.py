@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from polarity.data import limits, names
+from polarity import limits
+from polarity.data import names
 from polarity.data.cells import cell_text
 from polarity.data.dates import looks_like_date
-from polarity.data.labels import number, strength
 from polarity.data.layout import holds_classes, holds_values
 from polarity.errors import PolarityError, unknown
+from polarity.labels import number, strength
 
 _SAMPLE_ROWS = 1_000
 

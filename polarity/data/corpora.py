@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 
 from polarity.data.absa import read_absa
 from polarity.data.archives import members
-from polarity.data.labels import NEGATIVE, NEUTRAL, POSITIVE, sign_name
 from polarity.decoding import decode
+from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE, sign_name
 
 _SIDES = {"neg": NEGATIVE, "pos": POSITIVE}
 

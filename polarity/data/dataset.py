@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polarity.data.labels import ordered, polarities, sign_name
 from polarity.errors import PolarityError
+from polarity.labels import ordered, polarities, sign_name
 
 _ROW_ARRAYS = {
     "labels": None,

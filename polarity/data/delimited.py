@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from polarity.data import limits, names
+from polarity import limits
+from polarity.data import names
 from polarity.data.layout import (
     SAMPLE_ROWS,
     Layout,

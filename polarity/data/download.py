@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from polarity.data.manifest import FILES
 from polarity.errors import PolarityError, unknown
-from polarity.files import atomic_path, cache_folder
+from polarity.files import atomic_path, cache_folder, remove_leftovers
 from polarity.terminal import progress_bars
 
 if TYPE_CHECKING:
@@ -37,9 +37,7 @@ def fetch(relative_path: str) -> Path:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
-            # Under the lock, a partial file can only be what a killed run left.
-            for leftover in target.parent.glob(f".partial-*-{target.name}"):
-                leftover.unlink()
+            remove_leftovers(target)
             if not target.is_file():
                 _download(relative_path, target)
     except (OSError, PolarityError) as error:

@@ -2,7 +2,7 @@
 
 import re
 
-from polarity.data.labels import NEGATIVE, POSITIVE
+from polarity.labels import NEGATIVE, POSITIVE
 
 # A letter or digit straight after the mouth makes it "Note:Do" or "see:(a)", not a face.
 _HAPPY = re.compile(r"(?:[:;=]-?\)+|[:=]-?D+|: \)|\^_\^)(?!\w)|[😀😁😃😄😊🙂😍☺]\ufe0f?")

@@ -12,9 +12,9 @@ from polarity.data.columns import Columns
 from polarity.data.dataset import Dataset
 from polarity.data.dates import Dates, parse_dates
 from polarity.data.emoticons import label_by_emoticons
-from polarity.data.labels import polarities
 from polarity.data.stars import map_stars, star_scale
 from polarity.errors import PolarityError
+from polarity.labels import polarities
 
 
 @dataclass(frozen=True)

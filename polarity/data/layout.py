@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polarity.data import limits, names
+from polarity import limits
+from polarity.data import names
 from polarity.data.dates import looks_like_date
-from polarity.data.labels import number, strength
 from polarity.errors import PolarityError
+from polarity.labels import number, strength
 
 SAMPLE_ROWS = 300
 _TITLE_ROWS = 30
@@ -25,10 +26,10 @@ class Layout(NamedTuple):
 
     def describe(self) -> list[str]:
         if not self.has_header:
-            return ["no header row: columns go by number"]
-        return [f"the header is on row {self.start}; what is above it is skipped"] * (
-            self.start > 1
-        )
+            skipped = f"the table starts on row {self.start + 1}; what is above it is skipped"
+            return ["no header row: columns go by number", *[skipped] * (self.start > 0)]
+        skipped = f"the header is on row {self.start}; what is above it is skipped"
+        return [skipped] * (self.start > 1)
 
 
 def is_value(cell: str) -> bool:
@@ -59,13 +60,12 @@ def find_layout(grid: Grid, asked: Sequence[str] = ()) -> Layout:
     if width > limits.COLUMNS:
         raise PolarityError(f"it has more than the limit of {limits.COLUMNS:,} columns")
     known = names.KNOWN | {"".join(names.words(name)) for name in asked if not name.isdigit()}
-    header = _named_header(grid, known - {""})
+    header, by_content = _named_header(grid, known - {""}), _unnamed_header(grid, width)
     named = header is not None
+    if header is None or (by_content is not None and _outranks(grid, by_content, header)):
+        header = by_content
     if header is None:
-        header = _unnamed_header(grid, width)
-    if header is None:
-        excel_hint = bool(grid) and "".join(grid[0]) == "sep="
-        return Layout(names.distinct_names([""] * width), int(excel_hint), False, False)
+        return Layout(names.distinct_names([""] * width), _title_rows(grid), False, False)
     cells, body = list(grid[header]), grid[header + 1 :]
     # A separator at the end of each line makes no column.
     while not cells[-1].strip() and _mostly_empty(body, len(cells) - 1):
@@ -102,25 +102,53 @@ def _named_header(grid: Grid, known: frozenset[str]) -> int | None:
     return None
 
 
+def _outranks(grid: Grid, lower: int, upper: int) -> bool:
+    """Whether a row such as `Created,Ana` only describes the wider table below it."""
+    wider = lower > upper and _filled(grid[lower]) > _filled(grid[upper])
+    return wider and any(names.mentions(cell, names.KNOWN) for cell in grid[lower])
+
+
+def _title_rows(grid: Grid) -> int:
+    """How many rows stand above a table with no header. One that could be a row of it stays."""
+    if grid and "".join(grid[0]) == "sep=":
+        return 1
+    start = next((at for at, row in enumerate(grid[:_TITLE_ROWS]) if _filled(row) > 1), 0)
+    if not start or any(_filled(row[1:]) for row in grid[:start]):
+        return 0
+    column = [row[0] for row in grid[start:] if row]
+    titles = [row[0] for row in grid[:start] if _filled(row)]
+    unlike = not any(is_value(title) or title in column for title in titles)
+    apart = not _filled(grid[start - 1]) or holds_values(column) or holds_classes(column)
+    return start if unlike and apart else 0
+
+
 def _unnamed_header(grid: Grid, width: int) -> int | None:
-    """The first full row is a header if it is unlike the rows below it."""
+    """Rows above a header are narrower than it, so the widest of the first rows is tried first."""
     full = [position for position, row in enumerate(grid) if len(row) == width and _filled(row) > 1]
-    if len(full) < 2:
-        return None
-    first, *body = (grid[position] for position in full)
+    widening: list[int] = []
+    for at, position in enumerate(full[:-1][:_TITLE_ROWS]):
+        if not widening or _filled(grid[position]) > _filled(grid[full[widening[-1]]]):
+            widening.append(at)
+    for at in reversed(widening):
+        if _heads(grid[full[at]], [grid[position] for position in full[at + 1 :]]):
+            return full[at]
+    return None
+
+
+def _heads(first: Sequence[str], body: Grid) -> bool:
+    """Whether a row is unlike the rows below it."""
     if [cell for cell in first if cell] == [str(count) for count in range(_filled(first))]:
-        return full[0]  # What pandas writes for columns that have no names.
+        return True  # What pandas writes for columns that have no names.
     if any(map(_is_figure, first)):
-        return None
+        return False
     pairs = [pair for pair in zip(first, zip(*body, strict=True), strict=True) if pair[0].strip()]
     if any(top.strip().casefold() in {c.strip().casefold() for c in rest} for top, rest in pairs):
-        return None
+        return False
     if valued := [(top, rest) for top, rest in pairs if holds_values(rest)]:
         # Above words, a word such as "neutral" is one more label. Above numbers it is a name.
-        differs = any(not is_value(top) or _is_figure(rest[0]) for top, rest in valued)
-        return full[0] if differs else None
+        return any(not is_value(top) or _is_figure(rest[0]) for top, rest in valued)
     short = all(len(top.split()) <= 2 and top.strip()[-1] not in ".!" for top, _ in pairs)
     stands_out = any(
         holds_classes(rest) or all(len(cell.split()) > 2 for cell in rest[:5]) for _, rest in pairs
     )
-    return full[0] if short and stands_out else None
+    return short and stands_out

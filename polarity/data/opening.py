@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from polarity.data import limits
+from polarity import limits
 from polarity.data.archives import check_unpacked
 from polarity.decoding import encoding_of, undecodable
 from polarity.errors import PolarityError
@@ -34,6 +34,8 @@ class Opened(NamedTuple):
     stream: IO[bytes]
     #: ".xlsx" or ".parquet" by content; otherwise what the name claims, which is only a hint.
     suffix: str
+    #: gzip claims that it can seek even in a pipe.
+    seekable: bool
 
 
 def format_suffix(path: PurePath) -> str:
@@ -48,13 +50,13 @@ def open_bytes(path: Path | None, whole: bool) -> Iterator[Opened]:
         stream: Any = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
         if not hasattr(stream, "peek"):
             stream = io.BufferedReader(stream)
-        start = stream.peek(16)
+        start, seekable = stream.peek(16), stream.seekable()
         suffix = format_suffix(path) if path else ""
         for signature, what in _UNSUPPORTED.items():
             if start.startswith(signature):
                 raise PolarityError(f"it is {what}")
         is_zip, is_parquet = start.startswith((b"PK\3\4", b"PK\5\6")), start.startswith(b"PAR1")
-        if (is_zip or is_parquet) and not stream.seekable():
+        if (is_zip or is_parquet) and not seekable:
             stream = io.BytesIO(stream.read(limits.UNPACKED_BYTES + 1))
             check_unpacked(stream.getbuffer().nbytes)
         if is_parquet:
@@ -73,20 +75,20 @@ def open_bytes(path: Path | None, whole: bool) -> Iterator[Opened]:
             if start and suffix in (".xlsx", ".parquet"):
                 raise PolarityError(f"it is not a real {suffix} file, whatever its name says")
             if packing := next((v for k, v in _SIGNATURES.items() if start.startswith(k)), None):
-                measurable = whole and stream.seekable()
                 stream = stack.enter_context(COMPRESSORS[packing](stream))
-                if measurable:
-                    _measure(stream)
+                if whole and seekable:
+                    measure(stream)
             if stream.peek(262)[257:262] == b"ustar":
                 raise PolarityError("it is a tar archive; unpack it and name the file or folder")
-        yield Opened(stream, suffix if start else "")
+        yield Opened(stream, suffix if start else "", seekable)
 
 
-def _measure(stream: IO[bytes]) -> None:
+def measure(stream: IO[bytes]) -> None:
     """Refuse an oversized file before any of it is kept."""
+    position = stream.tell()
     while stream.read(BLOCK_BYTES):
         check_unpacked(stream.tell())
-    stream.seek(0)
+    stream.seek(position)
 
 
 def _only_member(archive: zipfile.ZipFile) -> str:

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from polarity.data.dataset import Dataset
-from polarity.data.labels import NEGATIVE, POSITIVE
 from polarity.errors import PolarityError
 from polarity.files import package_file
+from polarity.labels import NEGATIVE, POSITIVE
 
 
 @cache

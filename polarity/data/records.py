@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from polarity.data import limits
+from polarity import limits
 from polarity.data.archives import check_unpacked
-from polarity.data.labels import strength
 from polarity.errors import PolarityError
+from polarity.labels import strength
 
 Record = dict[str, Any]
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from polarity.data import names
 from polarity.data.dataset import Dataset
-from polarity.data.labels import NEGATIVE, NEUTRAL, POSITIVE, polarities, sign_name
 from polarity.errors import PolarityError
+from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE, polarities, sign_name
 
 _PAIR = re.compile(r"(\d+(?:\.\d+)?) *vs? *(\d+(?:\.\d+)?)")
 

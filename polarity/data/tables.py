@@ -9,10 +9,11 @@ from typing import IO, Any
 
 import pandas as pd
 
-from polarity.data import delimited, folders, limits, lines, records
+from polarity import limits
+from polarity.data import delimited, folders, lines, records
 from polarity.data.archives import DAMAGE, check_unpacked
 from polarity.data.names import distinct_names
-from polarity.data.opening import lines_of, open_bytes, text_blocks
+from polarity.data.opening import Opened, lines_of, measure, open_bytes, text_blocks
 from polarity.data.workbook import read_sheet
 from polarity.errors import PolarityError
 
@@ -61,7 +62,8 @@ class TableReader:
             rows = folders.folder_rows(path, self.labelled, self.notes)
             yield from self._batched(self._weighed(rows), folders.COLUMNS)
             return
-        with open_bytes(path, self.whole) as (stream, suffix):
+        with open_bytes(path, self.whole) as opened:
+            stream, suffix, _ = opened
             if suffix == ".xlsx":
                 title, layout, rows = read_sheet(stream, self.sheet, self.asked)
                 self.notes += [f"sheet {title!r}", *layout.describe()]
@@ -69,9 +71,10 @@ class TableReader:
             elif suffix == ".parquet":
                 yield from self._parquet(stream)
             else:
-                yield from self._text(self._counted(text_blocks(stream)), suffix)
+                yield from self._text(opened)
 
-    def _text(self, blocks: Iterator[str], suffix: str) -> Iterator[pd.DataFrame]:
+    def _text(self, opened: Opened) -> Iterator[pd.DataFrame]:
+        blocks, suffix = self._counted(text_blocks(opened.stream)), opened.suffix
         start = "".join(islice(blocks, 2))
         if not start.strip():
             raise PolarityError("it is empty")
@@ -83,6 +86,8 @@ class TableReader:
                 frame.attrs[FROM_JSON_LINES] = True
                 yield frame
         else:
+            if opened.seekable:
+                measure(opened.stream)
             yield from self._batched(records.document_records(blocks))
 
     def _line_rows(self, rest: Iterator[str], suffix: str) -> tuple[Iterable[Any], list[str]]:

@@ -186,6 +186,9 @@ def _to_workbook(frames: Frames, path: Path) -> None:
         text = _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], cell_text(value))
         if len(text) > _CELL_CHARACTERS:
             raise PolarityError(f"a cell of .xlsx holds {_CELL_CHARACTERS:,} characters; use .csv")
+        if not text.startswith(("=", "#")):
+            return text
+        # openpyxl would take it for a formula or an error.
         cell = WriteOnlyCell(sheet, text)
         cell.data_type = "s"
         return cell

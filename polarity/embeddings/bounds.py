@@ -8,8 +8,10 @@ from typing import Any
 
 import numpy as np
 from llvmlite.ir import FunctionType
-from numba import float32, njit
+from numba import float32
 from numba.extending import intrinsic
+
+from polarity.compiling import compiled
 
 # Covers the float32 rounding of the potentials.
 MARGIN = 2e-5
@@ -37,7 +39,7 @@ def _lesser(_: Any, a: Any, b: Any) -> Any:
     return float32(float32, float32), generate
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def start_scan(
     gram: np.ndarray,
     gram_rows: np.ndarray,
@@ -78,7 +80,7 @@ def start_scan(
         _sift_down(heap, bounds, place, len(heap))
 
 
-@njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _sift_down(heap: np.ndarray, keys: np.ndarray, place: int, size: int) -> None:
     item = heap[place]
     key = keys[item]
@@ -93,7 +95,7 @@ def _sift_down(heap: np.ndarray, keys: np.ndarray, place: int, size: int) -> Non
     heap[place] = item
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _residual(
     query: np.ndarray,
     places: np.ndarray,
@@ -132,7 +134,7 @@ def _residual(
     return count
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _dual_value(
     costs: np.ndarray,
     sources: np.ndarray,
@@ -162,7 +164,7 @@ def _dual_value(
     return total
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _sinkhorn(
     costs: np.ndarray,
     sources: np.ndarray,
@@ -218,7 +220,7 @@ def _sinkhorn(
             potentials[i] += temperature * np.log(scale[i])
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def next_candidates(
     query: np.ndarray,
     places: np.ndarray,
@@ -290,7 +292,7 @@ def next_candidates(
     return taken[:count]
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def problem(
     query: np.ndarray,
     query_vectors: np.ndarray,

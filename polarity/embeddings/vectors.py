@@ -1,16 +1,17 @@
 """Word vectors, and reading them from the usual files."""
 
 import os
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
 
 from polarity.errors import PolarityError
-from polarity.storable import Storable
+from polarity.storable import Storable, require
 from polarity.text.corpus import Corpus
 from polarity.text.ngrams import count_matrix
 
@@ -19,6 +20,7 @@ MAX_WORDS = 500_000
 
 _COMMON_WORDS = 5000
 _SAMPLE_BYTES = 1 << 16
+_LONGEST_LINE = 1 << 20
 
 
 class WordVectors(Storable):
@@ -77,13 +79,11 @@ class WordVectors(Storable):
         return np.concatenate(found)
 
     def check_loaded(self) -> None:
-        if self.matrix.ndim != 2 or len(self.matrix) != len(self.words):
-            raise ValueError("the word vectors do not match their words")
+        require(self.matrix.ndim == 2 and len(self.matrix) == len(self.words), "word vectors")
 
 
 def unit_length(matrix: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
-    return np.ascontiguousarray(matrix / np.where(lengths > 0, lengths, 1), np.float32)
+    return np.ascontiguousarray(normalize(matrix), np.float32)
 
 
 def _folded(words: list[Any], matrix: np.ndarray, origin: str) -> WordVectors:
@@ -137,7 +137,8 @@ def _read_word2vec(path: Path, start: bytes) -> tuple[list[str], np.ndarray]:
     # gensim's text reader stops at a word with a space in it, which GloVe's largest file has.
     words, rows = [], []
     with utils.open(str(path), "r", encoding="utf-8-sig", errors="replace", newline="\n") as file:
-        lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
+        numbered = enumerate(iter(partial(file.readline, _LONGEST_LINE), ""), 1)
+        lines = ((number, line) for number, line in numbered if line.strip())
         for number, line in islice(lines, has_header, MAX_WORDS + has_header):
             word, *numbers = line.rsplit(None, width)
             if len(numbers) != width or not width:

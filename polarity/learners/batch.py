@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from polarity.learners.counts import class_totals, scaled
 from polarity.learners.linear import one_against_rest
-from polarity.storable import Storable
+from polarity.storable import Storable, require
 
 Weights = tuple[np.ndarray, np.ndarray]
 
@@ -113,6 +113,9 @@ class RatioSvm(Storable):
         self.ratios = np.array(ratios).T
         self.weights = np.array([weights[:, 0] for weights, _ in fits]).T
         self.intercepts = np.concatenate([intercept for _, intercept in fits])
+
+    def check_loaded(self) -> None:
+        require(self.ratios.shape == self.weights.shape, "weights")
 
     def scores(self, X: csr_array) -> np.ndarray:
         pairs = zip(self.ratios.T, self.weights.T, strict=True)

@@ -1,8 +1,9 @@
 """Compiled sums over sparse matrices whose rows are not sorted, which scipy would sort first."""
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
+
+from polarity.compiling import compiled
 
 
 def class_totals(X: csr_array, y: np.ndarray, classes: int, by_rows: bool = False) -> np.ndarray:
@@ -47,7 +48,7 @@ def with_values(X: csr_array, values: np.ndarray) -> csr_array:
     return csr_array((values, X.indices, X.indptr), shape=X.shape)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_by_class(
     values: np.ndarray,
     columns: np.ndarray,
@@ -62,7 +63,7 @@ def _add_by_class(
                 totals[columns[at], label] += values[at] != 0 if by_rows else values[at]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _divide_by_length(values: np.ndarray, pointers: np.ndarray, power: float) -> None:
     for row in range(len(pointers) - 1):
         squares = 0.0

@@ -3,9 +3,9 @@
 from typing import Any, Self
 
 import numpy as np
-from numba import njit
 from sklearn.utils import check_random_state
 
+from polarity.compiling import compiled
 from polarity.learners.linear import LinearLearner, one_against_rest
 from polarity.parameters import Count, Positive, parameters
 
@@ -108,7 +108,7 @@ class Winnow(OnlineLearner):
         _multiplicative_pass(rows, weights, lag, self._seen, learns_bias, *rule)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _additive_pass(
     rows: tuple[np.ndarray, ...],
     weights: np.ndarray,
@@ -139,7 +139,7 @@ def _additive_pass(
         seen += 1
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _multiplicative_pass(
     rows: tuple[np.ndarray, ...],
     weights: np.ndarray,

@@ -45,8 +45,7 @@ def proportional_odds(
 
     The model is McCullagh's (1980). The L2 penalty applies to standardised columns.
     """
-    mean, spread = X.mean(axis=0), X.std(axis=0)
-    spread[spread < 1e-9] = np.inf
+    mean, spread = batch.centre_and_spread(X)
     Z, cuts, total = (X - mean) / spread, int(ranks.max()), row_costs.sum()
 
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from polarity.errors import PolarityError
+from polarity.labels import number, strength
 from polarity.lexical.lexicon import unescaped
 
 Line = tuple[int, str]
@@ -19,18 +20,10 @@ _MOST_TITLE_LINES = 20
 _MOST_COLUMNS = 100
 _TOTALS = ("total", "sum", "итого")
 
-_NUMBER = re.compile(r"[-+]?(?:\d++(?:[.,]\d*+)?|[.,]\d++)(?:e[-+]?\d++)?")
 _NO_NAME = re.compile(
     r"(?:[a-z]+ )?[-+(]?[.,]?\d|[#?]|-?(?:nan?|n/a|inf|null|none)$", re.IGNORECASE
 )
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-_LABEL = re.compile(
-    r"""(?P<strong>(?:very|strong(?:ly)?|muy|очень)[ _-]?)?(?:
-      (?P<positive>pos|positiv[eoa]|p|\+|good|bueno|(?:позитив|положительн)\w*)
-    | (?P<negative>neg|negativ[eoa]|n|-|bad|malo|(?:негатив|отрицательн)\w*)
-    | neu|neutral|neutr[oa]|both|mixed|нейтральн\w*)""",
-    re.VERBOSE,
-)
 _WORD_NAME = re.compile(r"(?:word|term|token|phrase|entry|lemma|palabra|t[eé]rmino|слово|термин)s?")
 _VALUE_NAME = re.compile(
     r"(?:\w+[ _])?(?:valence|polarity|sentiment|score|value|weight|label|orientation|sign"
@@ -48,21 +41,9 @@ class _Layout(NamedTuple):
     fit: float
 
 
-def number(cell: str) -> float | None:
-    cell = cell.strip().lower().replace("−", "-").replace("–", "-")
-    if _NUMBER.fullmatch(cell) and math.isfinite(value := float(cell.replace(",", "."))):
-        return value
-    return None
-
-
 def valence(cell: str) -> float | None:
     """The value of a number, or of a label such as "positive"."""
-    if (value := number(cell)) is not None:
-        return value
-    if found := _LABEL.fullmatch(cell.strip().lower()):
-        sign = bool(found["positive"]) - bool(found["negative"])
-        return sign * (2.0 if found["strong"] else 1.0)
-    return None
+    return strength(cell) if (value := number(cell)) is None else value
 
 
 def bad_line(line: Line, problem: str) -> PolarityError:
@@ -172,7 +153,7 @@ def _likely_columns(rows: list[list[str]]) -> tuple[int, int] | None:
     values = [sum(valence(cell) is not None for cell in column) for column in columns]
     candidates = [i for i, count in enumerate(texts) if 2 * count > len(rows)]
     # Words such as "good" are labels too, so a column of labels is taken for the words last.
-    candidates.sort(key=lambda i: values[i] >= max(len(rows) - 1, 1))
+    candidates.sort(key=lambda i: values[i] >= max(len(rows) - 1, 1) and 1 / len(set(columns[i])))
     for word in candidates[:1]:
         for value in (word + 1, word - 1):
             if 0 <= value < len(columns) and 2 * values[value] >= len(rows):

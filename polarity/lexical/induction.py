@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from polarity.errors import PolarityError, unknown
+from polarity.errors import PolarityError
 from polarity.lexical import conjunctions
 from polarity.lexical.lexicon import Lexicon
 from polarity.lexical.pmi import seed_hits
@@ -81,11 +81,12 @@ def by_neighbours(
     language: str = "auto",
 ) -> Lexicon:
     """Words whose `WordVectors` lie nearer to one side's seeds than to the other's."""
+    from sklearn.preprocessing import normalize
+
     source = _Source(texts, language, size, min_count)
     listed = source.seeds(seeds)
     # All vectors share a direction that tells frequency and not meaning.
-    centred = vectors.unit - vectors.unit.mean(axis=0)
-    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
+    centred = normalize(vectors.unit - vectors.unit.mean(axis=0))
     poles = []
     for side, sign in (("negative", -1), ("positive", 1)):
         rows = [vectors.rows[w] for w, v in listed.items() if v * sign > 0 and w in vectors.rows]
@@ -145,9 +146,7 @@ class _Source:
         self.words, self.size, self.min_count = lowered(Corpus.of(texts)), size, min_count
         if not self.words.words:
             raise PolarityError("the texts have no words")
-        self.language = languages.detect(self.words) if language == "auto" else language
-        if self.language not in languages.NAMES:
-            raise unknown("language", language, languages.NAMES)
+        self.language = languages.settled(language, self.words)
         self.counts = np.bincount(self.words.ids)
 
     def seeds(self, seeds: Seeds) -> dict[str, float]:

@@ -8,8 +8,8 @@ from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from polarity.compiling import compiled
 from polarity.errors import PolarityError
 from polarity.files import write_text
 from polarity.storable import Storable
@@ -145,7 +145,7 @@ def unescaped(cell: str) -> str:
     return cell.removeprefix("'") if _NEEDS_ESCAPE.match(cell) else cell
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _longest_matches(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     orders, tokens = codes.shape
     starts, ends = np.empty(tokens, np.int64), np.empty(tokens, np.int64)

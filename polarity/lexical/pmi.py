@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numba import njit
 
+from polarity.compiling import compiled
 from polarity.text.corpus import Corpus
 
 SMOOTHING = 0.01
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _count_near(
     codes: np.ndarray,
     offsets: np.ndarray,

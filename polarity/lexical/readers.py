@@ -13,7 +13,8 @@ from xml.etree import ElementTree
 
 from polarity.decoding import decode
 from polarity.errors import PolarityError
-from polarity.lexical.columns import Line, bad_line, number, read_columns, valence
+from polarity.labels import number
+from polarity.lexical.columns import Line, bad_line, read_columns, valence
 from polarity.lexical.lexicon import Lexicon
 
 MAX_BYTES = 50_000_000

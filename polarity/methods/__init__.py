@@ -23,7 +23,7 @@ _add("pa", "selected:PassiveAggressiveMethod", "Passive-Aggressive on chi-square
 _add("stack", "stack:Stack", "A perceptron over the n-gram learners")
 _add("embedding-lr", "embedding:EmbeddingLogistic", "Logistic regression on mean word vectors")
 _add("wmd-knn", "wmd:WmdNeighbours", "Nearest neighbours by Word Mover's Distance")
-_add("tfidf-knn", "neighbours:TfidfNeighbours", "Nearest neighbours by TF-IDF")
+_add("tfidf-knn", "tfidf_neighbours:TfidfNeighbours", "Nearest neighbours by TF-IDF")
 _add("maxent", "svm:MaxEnt", "Logistic regression on n-grams")
 _add("svm", "svm:Svm", "A linear SVM on TF-IDF n-grams")
 _add("nbsvm", "svm:NbSvm", "An SVM on Naive Bayes log-count ratios")

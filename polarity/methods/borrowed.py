@@ -3,7 +3,7 @@
 import numpy as np
 
 from polarity.caching import cached
-from polarity.data.labels import POSITIVE
+from polarity.labels import POSITIVE
 from polarity.learners.batch import RatioSvm
 from polarity.methods.background import Background
 from polarity.storable import Storable

@@ -11,7 +11,7 @@ from polarity.explanation import BIAS
 from polarity.learners.batch import Weights
 from polarity.learners.counts import scaled
 from polarity.parameters import Count, Order, parameters
-from polarity.storable import Storable
+from polarity.storable import Storable, require
 from polarity.text.corpus import Corpus
 from polarity.text.ngrams import NgramIndex
 from polarity.text.view import Forms, View
@@ -38,6 +38,9 @@ class NgramFeatures(Storable):
 
     def names(self, columns: Iterable[int]) -> list[str]:
         return self.index.names(columns)
+
+    def check_loaded(self) -> None:
+        require(self.weighting != "tfidf" or self.idf.shape == (len(self.index),), "frequencies")
 
     def _weigh(self, counts: csr_array) -> csr_array:
         if self.weighting == "binary":
@@ -79,6 +82,11 @@ class LinearMethod(Supervised):
 
     def feature_weights(self) -> tuple[Any, np.ndarray]:
         return self.features_.names, self.weights_
+
+    def check_loaded(self) -> None:
+        super().check_loaded()
+        if hasattr(self, "classes_"):
+            require(self.weights_.shape[1:] == self.intercepts_.shape, "weights")
 
 
 @parameters

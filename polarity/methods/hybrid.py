@@ -23,6 +23,7 @@ from polarity.methods.lexicons import Afinn
 from polarity.methods.spaces import SpaceMethod
 from polarity.methods.wordnet import WordNet
 from polarity.parameters import Folds, Share, parameters
+from polarity.storable import require
 from polarity.text.corpus import Corpus
 from polarity.text.view import View
 
@@ -113,6 +114,13 @@ class Hybrid(SpaceMethod):
         width = len(self.features_.idf)
         weights[:width] += self.features_.idf[:, None] * self.joint_[0][:width] @ joint
         return self.features_.index.names, weights
+
+    def check_loaded(self) -> None:
+        super().check_loaded()
+        if hasattr(self, "classes_"):
+            require(self.joint_[0].shape[1:] == self.joint_[1].shape, "weights")
+            require(self.weights_.shape[1:] == self.intercepts_.shape, "weights")
+            require(len(self.ngrams_.weights) == len(self.features_.index), "weights")
 
     def _lexicons(self, training: Corpus, language: str) -> dict[str, Any]:
         if self.lexicon is None:

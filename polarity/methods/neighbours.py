@@ -1,21 +1,17 @@
-"""Voting by nearest neighbours, and the TF-IDF control."""
+"""Voting by nearest neighbours."""
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
-from numba import njit
 
 from polarity.base import Supervised, sample_per_class
 from polarity.errors import PolarityError
 from polarity.explanation import Explanation, Neighbour
-from polarity.learners.counts import shares
-from polarity.methods.features import NgramFeatures
 from polarity.parameters import Count, parameters
+from polarity.storable import require
 from polarity.text.corpus import Corpus
-from polarity.text.view import Forms, View
 
 # The largest distance that either measure can give.
 FARTHEST = 2.0
@@ -109,11 +105,14 @@ class NeighbourMethod(Supervised):
         return [f"({label} {kind})" for label in self.classes_], votes
 
     def check_loaded(self) -> None:
+        super().check_loaded()
         if not hasattr(self, "classes_"):
             return
         sizes = {len(self.rows_), len(self.labels_), len(self.excerpts_), self.references_.shape[0]}
-        if len(sizes) > 1 or not np.isin(self.labels_, np.arange(len(self.classes_))).all():
-            raise ValueError("the references do not match their labels")
+        require(len(sizes) == 1, "references")
+        require(np.isin(self.labels_, np.arange(len(self.classes_))).all(), "references")
+        masses = self.references_
+        require((masses.data > 0).all() and np.allclose(masses.sum(axis=1), 1), "references")
 
     def _training_rows(self, corpus: Corpus, y: np.ndarray) -> tuple[Corpus, np.ndarray]:
         # `choose_references` does the down-sampling, so that rows keep their numbers.
@@ -145,63 +144,3 @@ class NeighbourMethod(Supervised):
         votes /= votes.sum(axis=1, keepdims=True)
         votes[~self.covered(texts)] = self.prior_
         return votes
-
-
-@parameters
-class TfidfNeighbours(NeighbourMethod):
-    """L1 distance between L1-normalised TF-IDF vectors: WMD without the word vectors."""
-
-    forms: Forms = "words"
-
-    def learn(self, texts: Corpus, y: np.ndarray) -> None:
-        view = View(self.language_, forms=self.forms, content_only=True)
-        self.features_ = NgramFeatures(view, "tfidf")
-        X = shares(self.features_.fit_transform(texts, 1))
-        self.choose_references(texts, y, np.diff(X.indptr) > 0, len(y))
-        self.references_ = X[self.rows_]
-
-    def covered(self, texts: Corpus) -> np.ndarray:
-        return np.diff(self.features_.transform(texts).indptr) > 0
-
-    def search(self, texts: Corpus, k: int) -> tuple[np.ndarray, np.ndarray]:
-        X, by_word = shares(self.features_.transform(texts)), self._by_word
-        if X.shape[1] != by_word.shape[1]:
-            raise PolarityError("the model's references do not match its vocabulary")
-        postings = (by_word.data, by_word.indices, by_word.indptr, by_word.shape[0])
-        return _nearest_by_overlap(X.data, X.indices, X.indptr, *postings, k)
-
-    @cached_property
-    def _by_word(self) -> Any:
-        return self.references_.tocsc()
-
-
-@njit(cache=True, nogil=True)
-def _nearest_by_overlap(
-    values: np.ndarray,
-    words: np.ndarray,
-    pointers: np.ndarray,
-    posted_values: np.ndarray,
-    posted_rows: np.ndarray,
-    posted_pointers: np.ndarray,
-    references: int,
-    k: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Between vectors that sum to one, the L1 distance is 2 - 2 sum(min(a, b))."""
-    distances = np.full((len(pointers) - 1, k), np.inf)
-    nearest = np.zeros((len(pointers) - 1, k), np.int64)
-    for query in range(len(pointers) - 1):
-        overlap = np.zeros(references)
-        for at in range(pointers[query], pointers[query + 1]):
-            for post in range(posted_pointers[words[at]], posted_pointers[words[at] + 1]):
-                overlap[posted_rows[post]] += min(values[at], posted_values[post])
-        for reference in range(references):
-            distance = max(2 - 2 * overlap[reference], 0.0)
-            place = k
-            while place and distance < distances[query, place - 1] - 1e-12:
-                if place < k:
-                    distances[query, place] = distances[query, place - 1]
-                    nearest[query, place] = nearest[query, place - 1]
-                place -= 1
-            if place < k:
-                distances[query, place], nearest[query, place] = distance, reference
-    return distances, nearest

@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from polarity.base import Evidence, per_class
-from polarity.data.labels import number, polarities
 from polarity.errors import NotApplicable
 from polarity.folds import inner_splits
 from polarity.guard import Guard
+from polarity.labels import number, polarities
 from polarity.learners import batch, ordinal
 from polarity.learners.batch import Weights
 from polarity.learners.counts import scaled

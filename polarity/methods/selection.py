@@ -14,7 +14,7 @@ from polarity.learners.online import PassiveAggressive
 from polarity.lexical import packaged
 from polarity.methods.subjectivity import subjectivity_filter
 from polarity.parameters import Count, Order, Share, parameters
-from polarity.storable import Storable
+from polarity.storable import Storable, require
 from polarity.text.corpus import Corpus
 from polarity.text.ngrams import NgramIndex
 from polarity.text.view import Forms, View
@@ -132,6 +132,9 @@ class SelectedNgrams(Storable):
         self.lexicon = settings.resources_.get("lexicon")
         self.subjectivity = settings.resources_.get("subjectivity")
         self.lexicon_attributes = settings.lexicon_attributes
+
+    def check_loaded(self) -> None:
+        require(self.scores.shape == (len(self.index),), "n-gram scores")
 
     def read(self, texts: Corpus) -> Corpus:
         return self.view(self.subjectivity.subjective(texts) if self.subjectivity else texts)

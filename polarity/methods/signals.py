@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from polarity.compiling import compiled
 from polarity.embeddings.vectors import WordVectors
 from polarity.learners.counts import with_values
 from polarity.lexical.lexicon import Lexicon
@@ -86,7 +86,7 @@ def _summary(
     return _summarise(*place, values, negated, texts.lengths)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _summarise(
     rows: np.ndarray,
     late: np.ndarray,

@@ -17,6 +17,7 @@ from polarity.methods.selected import NgramModel, NgramTally
 from polarity.methods.selection import Selection
 from polarity.parameters import Folds, parameters
 from polarity.specs import create_from_spec, parse_specs
+from polarity.storable import require
 from polarity.text.corpus import Corpus
 
 _PERCEPTRON_EPOCHS = 20
@@ -81,9 +82,12 @@ class Stack(Selection):
         return next(filter(None, found), None)
 
     def check_loaded(self) -> None:
-        for member in getattr(self, "members_", ()):
-            if not np.array_equal(member.classes_, self.classes_):
-                raise ValueError("the stack and its members have different classes")
+        super().check_loaded()
+        if not hasattr(self, "classes_"):
+            return
+        require(self.weights_.shape[1:] == self.intercepts_.shape, "weights")
+        for member in self.members_:
+            require(np.array_equal(member.classes_, self.classes_), "members' classes")
 
     def _members(self, language: str) -> dict[str, Any]:
         listed = self.members.split("+") if isinstance(self.members, str) else self.members

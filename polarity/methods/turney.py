@@ -11,7 +11,7 @@ from polarity.lexical import pmi
 from polarity.methods.background import Sources, unlabelled_text
 from polarity.methods.valence import ValenceMethod, Valences
 from polarity.parameters import Count, Natural, parameters
-from polarity.storable import Storable
+from polarity.storable import Storable, require
 from polarity.text import languages
 from polarity.text.corpus import Corpus
 from polarity.text.negation import negated_tokens
@@ -53,6 +53,9 @@ class Orientations(Storable):
         self.index = index.restrict(usable)
         self.values = pmi.orientation(hits[usable], seed_counts)
         self.origin = origin
+
+    def check_loaded(self) -> None:
+        require(self.values.shape == (len(self.index),), "orientations")
 
 
 @parameters

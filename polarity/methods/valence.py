@@ -5,10 +5,11 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from polarity.base import Evidence, PolarityClassifier
-from polarity.data.labels import NEGATIVE, POSITIVE, polarities
 from polarity.errors import NotApplicable
 from polarity.explanation import BIAS
+from polarity.labels import NEGATIVE, POSITIVE, polarities
 from polarity.parameters import Share, parameters
+from polarity.storable import require
 from polarity.text import languages
 from polarity.text.corpus import Corpus
 from polarity.text.negation import PREFIX
@@ -97,6 +98,14 @@ class ValenceMethod(PolarityClassifier):
         language = self.language_of(training)
         if language != "en":
             raise NotApplicable(f"{because}, and this text is in {languages.NAMES[language]}")
+
+    def check_loaded(self) -> None:
+        super().check_loaded()
+        if hasattr(self, "classes_"):
+            size = len(self.classes_)
+            require(
+                (self.weights_.shape, self.intercepts_.shape) == ((2, size), (size,)), "weights"
+            )
 
     def _reported(self, decisions: np.ndarray, chosen: Any) -> tuple[np.ndarray, Any]:
         """With any number of classes the score is the signed sum, from lowest class to highest."""

@@ -19,6 +19,7 @@ from polarity.methods.features import inverse_frequencies
 from polarity.methods.neighbours import FARTHEST, NeighbourMethod
 from polarity.methods.spaces import SpaceMethod
 from polarity.parameters import Count, Natural, parameters
+from polarity.storable import require
 from polarity.text.corpus import Corpus
 
 Limit = Count | Literal["auto"] | None
@@ -113,6 +114,15 @@ class WmdNeighbours(SpaceMethod, NeighbourMethod):
     def bags(self, texts: Corpus) -> csr_array:
         """Each text's word masses."""
         return self._bags(self.space.counts(self.view_(texts)))
+
+    def check_loaded(self) -> None:
+        super().check_loaded()
+        if hasattr(self, "classes_"):
+            words, dimensions = self.space.matrix.shape
+            shapes = {self.word_weights_.shape, self.relevance_.shape, self.references_.shape[1:]}
+            require(shapes == {(words,)} and (self.word_weights_ >= 0).all(), "word weights")
+            require(isinstance(self.max_words_, int | None), "limits")
+            require(self.dimensions_ is None or self.dimensions_.shape == (dimensions,), "vectors")
 
     def _bags(self, counts: csr_array) -> csr_array:
         masses = scaled(counts, self.word_weights_).sorted_indices()

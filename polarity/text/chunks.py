@@ -3,9 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import boolean, njit, uint64
+from numba import boolean, uint64
 from numba.extending import intrinsic
 
+from polarity.compiling import compiled
 from polarity.text.interning import GOLDEN, home, slots_for
 
 _ONES = np.uint64(0x0101010101010101)
@@ -40,13 +41,13 @@ def _trailing_zeros(_: Any, bits: Any) -> Any:
     return uint64(uint64), generate
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _windows(data: np.ndarray) -> np.ndarray:
     """The eight bytes that start at each position, as one little-endian number."""
     return np.lib.stride_tricks.as_strided(data[:8].view(np.uint64), (len(data) - 7,), (1,))
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _chunk_bytes(window: np.uint64) -> np.uint64:
     """How many bytes come before the first that is 32 or less, or 255. It is 8 if none is."""
     low = (window - _ONES * uint64(33)) & ~window
@@ -54,7 +55,7 @@ def _chunk_bytes(window: np.uint64) -> np.uint64:
     return _trailing_zeros((low | high) & _HIGH_BITS) >> uint64(3)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _read(
     data: np.ndarray,
     size: int,
@@ -75,7 +76,7 @@ def _read(
     return progress[1], offsets, starts[progress[3]]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _read_on(
     data: np.ndarray,
     size: int,
@@ -131,7 +132,7 @@ def _read_on(
     progress[0], progress[1], progress[2], progress[3] = at, chunks, records, distinct
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _same(
     data: np.ndarray, start: int, length: int, spellings: np.ndarray, starts: np.ndarray, code: int
 ) -> bool:

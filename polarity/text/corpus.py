@@ -9,11 +9,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from polarity.errors import PolarityError
+from polarity.limits import TEXT_CHARACTERS
 from polarity.text import tokens
 from polarity.text.encoding import encode, number
 from polarity.text.interning import expand, recode, renumber
-
-MAX_TEXT_LENGTH = 10_000_000
 
 T = TypeVar("T")
 
@@ -162,6 +161,6 @@ def _checked(texts: Any) -> list[str]:
     for row, text in enumerate(listed):
         if not isinstance(text, str):
             raise PolarityError(f"text {row} is not a string: {text!r:.40}")
-        if len(text) > MAX_TEXT_LENGTH:
-            raise PolarityError(f"text {row} is longer than {MAX_TEXT_LENGTH:,} characters")
+        if len(text) > TEXT_CHARACTERS:
+            raise PolarityError(f"text {row} is longer than {TEXT_CHARACTERS:,} characters")
     return listed

@@ -7,18 +7,20 @@ times as long to fill.
 from typing import Any
 
 import numpy as np
-from numba import njit, uint32, uint64
+from numba import uint32, uint64
+
+from polarity.compiling import compiled
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def home(key: Any, slots: np.ndarray) -> Any:
     mixed = uint64(key) ^ (uint64(key) >> uint64(29))
     return np.int64((mixed * GOLDEN) >> uint64(32)) & (len(slots) - 1)
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _probe(key: Any, keys: np.ndarray, slots: np.ndarray) -> Any:
     slot = home(key, slots)
     while slots[slot] >= 0 and keys[slots[slot]] != key:
@@ -26,7 +28,7 @@ def _probe(key: Any, keys: np.ndarray, slots: np.ndarray) -> Any:
     return slot
 
 
-@njit(cache=True)
+@compiled()
 def _table_size(room: int) -> int:
     size = 16
     while size < 2 * room:
@@ -34,7 +36,7 @@ def _table_size(room: int) -> int:
     return size
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _fill(keys: np.ndarray, slots: np.ndarray) -> np.ndarray:
     slots[:] = -1
     for code in range(len(keys)):
@@ -45,17 +47,18 @@ def _fill(keys: np.ndarray, slots: np.ndarray) -> np.ndarray:
     return slots
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def slots_for(keys: np.ndarray, room: int) -> np.ndarray:
     """An open-addressing table that finds each of `keys`, sized to hold `room` of them."""
     return _fill(keys, np.empty(_table_size(room), np.int32))
 
 
 def large_slots_for(keys: np.ndarray, room: int) -> np.ndarray:
-    return _fill(keys, np.empty(_table_size(room), np.int32))
+    """`slots_for` run as Python, so that NumPy allocates the table."""
+    return slots_for.py_func(keys, room)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def among(keys: np.ndarray, known: np.ndarray) -> np.ndarray:
     """`np.isin` for distinct `known` keys, without sorting."""
     slots = slots_for(known, 2 * len(known))
@@ -75,7 +78,7 @@ def add_pairs(
     return codes, keys[: _add_pairs(left, right, keys, len(known), slots, codes)].copy()
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_pairs(
     left: np.ndarray,
     right: np.ndarray,
@@ -97,7 +100,7 @@ def _add_pairs(
     return distinct
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def find_pairs(left: np.ndarray, right: np.ndarray, keys: np.ndarray, slots: np.ndarray) -> None:
     """Replace each of `left` by the code of its pair among `keys`, or by -1."""
     for at in range(len(left)):
@@ -112,7 +115,7 @@ def recode(codes: np.ndarray, table: np.ndarray) -> np.ndarray:
     return out
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _recode(codes: np.ndarray, table: np.ndarray, out: np.ndarray) -> None:
     for at in range(len(codes)):
         out[at] = table[uint32(codes[at])]
@@ -128,7 +131,7 @@ def expand(
     return out, out_offsets
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _expanded_offsets(
     codes: np.ndarray, offsets: np.ndarray, part_offsets: np.ndarray
 ) -> np.ndarray:
@@ -142,7 +145,7 @@ def _expanded_offsets(
     return out
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _expand(
     codes: np.ndarray, parts: np.ndarray, part_offsets: np.ndarray, out: np.ndarray
 ) -> None:
@@ -158,7 +161,7 @@ def _expand(
         at += end - first
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def renumber(codes: np.ndarray, limit: int) -> np.ndarray:
     """Number the codes that occur from zero, in place. Returns the old code of each."""
     new = np.full(limit, -1, np.int32)
@@ -182,12 +185,14 @@ def tally(
     `codes` has one row per layer and one column per token, with -1 for nothing. A code's value is
     the sum (`add`) or the largest of its tokens' `weights`, which are 1 if none are given.
     """
+    if codes.max(initial=-1) >= width:
+        raise ValueError("a code is past the last column")
     values, indices = np.empty(codes.size), np.empty(codes.size, np.int32)
     pointers = _tally(codes, offsets, weights, add, np.empty(width + 1, np.int64), values, indices)
     return values[: pointers[-1]], indices[: pointers[-1]], pointers
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _tally(
     codes: np.ndarray,
     offsets: np.ndarray,

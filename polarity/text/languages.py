@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from polarity.errors import unknown
 from polarity.files import lexicons_folder
 from polarity.text.corpus import Corpus
 
@@ -72,6 +73,17 @@ def detect(corpus: Corpus, otherwise: str = "en") -> str:
     ):
         return "other"
     return "en" if votes["en"] >= _MARKERS_NEEDED else otherwise
+
+
+def settled(language: str, corpus: Corpus, otherwise: str = "en") -> str:
+    """The language that was asked for, or the detected one for "auto"."""
+    return detect(corpus, otherwise) if language == "auto" else checked(language)
+
+
+def checked(language: str) -> str:
+    if language not in NAMES:
+        raise unknown("language", language, NAMES)
+    return language
 
 
 def english_forms(word: str) -> list[str]:

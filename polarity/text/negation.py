@@ -3,8 +3,8 @@
 from functools import cache
 
 import numpy as np
-from numba import njit
 
+from polarity.compiling import compiled
 from polarity.text import languages, tokens
 from polarity.text.corpus import Corpus
 
@@ -36,7 +36,7 @@ def word_kinds(corpus: Corpus, language: str) -> np.ndarray:
     return np.where(listed, listed, kinds)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _scopes(ids: np.ndarray, offsets: np.ndarray, kinds: np.ndarray, reach: int) -> np.ndarray:
     negated = np.zeros(len(ids), np.bool_)
     for text in range(len(offsets) - 1):

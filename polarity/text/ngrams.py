@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
-from polarity.storable import Storable
+from polarity.compiling import compiled
+from polarity.storable import Storable, require
 from polarity.text.corpus import Corpus
 from polarity.text.interning import add_pairs, find_pairs, large_slots_for, tally
 
@@ -112,13 +112,15 @@ class NgramIndex(Storable):
         return small
 
     def check_loaded(self) -> None:
+        require(set(map(type, self.words)) <= {str}, "words")
+        for pairs, shorter in zip(self.pairs, np.diff(self._starts), strict=False):
+            require(pairs.dtype == np.int64 and pairs.ndim == 1, "n-grams")
+            known = (pairs >= 0) & (pairs >> 32 < shorter) & (pairs & _LOW_HALF < len(self.words))
+            require(known.all(), "n-grams")
         if self.columns is not None:
             chosen = np.sort(self.columns[self.columns >= 0])
-            if (
-                self.columns.shape != (self._starts[-1],)
-                or (chosen != np.arange(len(chosen))).any()
-            ):
-                raise ValueError("the n-gram columns do not match the n-grams")
+            require(self.columns.shape == (self._starts[-1],), "n-gram columns")
+            require((chosen == np.arange(len(chosen))).all(), "n-gram columns")
 
     def _walk(
         self,
@@ -199,7 +201,7 @@ def _previous(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     return shifted[:-1]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _texts_with(codes: np.ndarray, offsets: np.ndarray, width: int) -> np.ndarray:
     counts, last_text = np.zeros(width, np.int32), np.full(width, -1, np.int32)
     for layer in codes:
@@ -211,7 +213,7 @@ def _texts_with(codes: np.ndarray, offsets: np.ndarray, width: int) -> np.ndarra
     return counts
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _number_across_orders(
     nodes: np.ndarray, starts: np.ndarray, columns: np.ndarray | None
 ) -> None:

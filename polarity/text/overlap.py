@@ -3,8 +3,8 @@
 import re
 
 import numpy as np
-from numba import njit
 
+from polarity.compiling import compiled
 from polarity.text.corpus import Corpus
 from polarity.text.interning import among
 from polarity.text.view import lowered
@@ -64,7 +64,7 @@ def _hashes(corpus: Corpus, width: int) -> tuple[np.ndarray, np.ndarray, np.ndar
     return _rolling_hashes(words, corpus.ids, corpus.offsets, width)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _rolling_hashes(
     words: np.ndarray, ids: np.ndarray, offsets: np.ndarray, width: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from polarity.errors import NotApplicable, unknown
+from polarity.errors import NotApplicable
 from polarity.storable import Storable
 from polarity.text import languages, tags
 from polarity.text.corpus import Corpus
@@ -103,9 +103,6 @@ def tokenize(
 ) -> list[str]:
     """Split a text as the built-in methods do."""
     corpus = Corpus.of([text])
-    if language == "auto":
-        language = languages.detect(corpus)
-    if language not in languages.NAMES:
-        raise unknown("language", language, languages.NAMES)
+    language = languages.settled(language, corpus)
     view = View(language, lowercase=forms != "words", negation=negation, forms=forms)
     return view(corpus).tokens(0)

@@ -73,7 +73,7 @@ def test_a_plugin_file_is_listed_and_runs_in_workers(bench, run):
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
-        ({"fit": "1 / 0"}, "ZeroDivisionError"),
+        ({"fit": "1 / 0"}, "ZeroDivisionError: division by zero (mine.py, line 15)"),
         ({"fit": "raise SystemExit(3)"}, "SystemExit"),
         ({"fit": "os._exit(7)"}, "exited with code 7"),
         ({"fit": "os.abort()"}, "worker process"),
@@ -92,6 +92,7 @@ def test_a_plugin_that_raises_on_import_is_a_failed_row(bench):
     Path("mine.py").write_text("import not_installed_anywhere")
     assert bench("nb")[0] == 1
     assert "ModuleNotFoundError" in results()["mine"]["reason"]
+    assert "(mine.py, line 1)" in results()["mine"]["reason"]
     assert results()["nb"]["status"] == "ok"
 
 
@@ -140,7 +141,7 @@ def test_results_repeat_across_processes_hash_seeds_and_jobs(spawn, reviews_csv)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_an_interrupted_run_goes_on_where_it_stopped(spawn, reviews_csv, name):
     write_plugin(
         fit="time.sleep(3600 * (os.path.exists('hang') and os.path.getsize('fits.log') > 8))"

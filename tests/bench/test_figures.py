@@ -15,6 +15,8 @@ from sklearn.metrics import precision_score, recall_score
 
 import polarity
 from polarity.bench import drawing, figures
+from polarity.bench.charts import charts as list_charts
+from polarity.bench.charts import featured
 from polarity.bench.report import Report
 from polarity.data.dataset import Dataset
 from polarity.errors import PolarityError
@@ -70,7 +72,7 @@ def label_faults(chart):
 
 
 def test_labels_stay_apart_with_many_methods_and_classes(crowded):
-    charts = {chart.section: chart for chart in figures.charts(crowded)}
+    charts = {chart.section: chart for chart in list_charts(crowded)}
     assert len(charts) == 6
     assert {name: label_faults(chart) for name, chart in charts.items()} == {n: [] for n in charts}
     names = svg_texts(charts["intervals"].draw)
@@ -113,7 +115,7 @@ def test_the_time_gap_curve_plots_each_periods_score(report):
 def test_featured_rows_include_the_best_of_each_family():
     families = ["supervised"] * 5 + ["lexicon", "lexicon", "unsupervised"]
     rows = [{"family": family, "rank": rank} for rank, family in enumerate(families)]
-    assert [row["rank"] for row in figures.featured(rows, 4)] == [0, 1, 5, 7]
+    assert [row["rank"] for row in featured(rows, 4)] == [0, 1, 5, 7]
 
 
 def test_names_stay_text_whatever_the_users_settings(report):

@@ -64,6 +64,15 @@ def test_a_test_set_is_read_in_the_training_labels(reviews):
         protocol(reviews, {"other": Dataset("other", ["a", "b"], ["joy", "fear"])})
 
 
+@pytest.mark.parametrize("trained", [[0, 1, 2], [-1, 0, 1]])
+def test_two_numbers_that_mean_something_else_in_training_are_not_guessed(trained):
+    data = Dataset("three", list("abcdef"), trained * 2)
+    with pytest.raises(PolarityError, match="write them as words"):
+        protocol(data, {"two": Dataset("two", ["bad", "good"], [0, 1])})
+    ends = protocol(data, {"two": Dataset("two", ["bad", "good"], trained[::2])})
+    assert ends.data.labels[ends.tests["two"]].tolist() == trained[::2]
+
+
 @pytest.mark.parametrize(
     ("typed", "start", "end"),
     [

@@ -78,6 +78,11 @@ def test_imbalance_ranks_by_macro_f1(rt):
     assert "Ranked by macro F1" in report.table()
 
 
+def test_a_ranking_by_macro_f1_names_the_methods_that_ignore_class_sizes(rt):
+    table = compare("nb,svm:balance=weight,pa", rt.take(np.r_[:200, -30:0])).table()
+    assert "\nnb: classes are not weighted" in table
+
+
 def test_a_method_that_cannot_apply_is_a_row(reviews):
     report = compare("nb,afinn", Dataset("d", reviews.texts, np.resize(["joy", "fear"], 300)))
     assert by_method(report, "status") == {"nb": "ok", "afinn": "skipped"}

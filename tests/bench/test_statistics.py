@@ -40,9 +40,11 @@ def test_f1_pn_needs_polarity():
 
 
 @given(st.integers(0, 500), st.integers(1, 500))
-def test_wilson_interval_matches_scipy(right, wrong):
-    expected = stats.binomtest(right, right + wrong).proportion_ci(method="wilson")
-    assert significance.wilson_interval(right, right + wrong) == pytest.approx(list(expected))
+def test_wilsons_bounds_are_where_the_score_test_just_rejects(right, wrong):
+    total = right + wrong
+    for bound in significance.wilson_interval(right, total):
+        spread = 1.959964**2 * bound * (1 - bound) / total
+        assert (right / total - bound) ** 2 == pytest.approx(spread, abs=1e-6)
 
 
 @given(st.integers(1, 60), st.integers(0, 60))

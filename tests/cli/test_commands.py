@@ -52,6 +52,9 @@ def test_help_and_list_load_no_numerical_library(arguments):
         ("bench --methods wmd-knn --dataset reviews.csv --vectors missing.vec", "missing.vec"),
         ("bench --methods afinn:lexicon=missing.tsv --dataset reviews.csv", "missing.tsv"),
         ("bench --methods nb --train-period 2013 --test-period 2014", "no dates"),
+        ("bench --dataset rt mr", "polarity report"),
+        ("bench --colour", "polarity bench --help"),
+        ("predict reviews.csv", "not a polarity model"),
         ("benhc", "Did you mean 'bench'"),
         ("train reviews.csv --method nb:alpha=1|2 -o m", "sweep"),
         ("train reviews.csv --method nb -o reviews.csv", "is an input"),
@@ -153,3 +156,26 @@ def test_explain(run, model):
     assert sum(why["contributions"].values()) == pytest.approx(why["score"])
     assert "NOT_lovely" in run("explain", "afinn", "not lovely \x1b[2J")[1]
     assert "superb" in run("explain", "m.polarity")[1].partition("positive:")[2]
+
+
+def test_options_may_stand_between_the_arguments(run, model):
+    code, _, notes = run("predict", "m.polarity", "-o", "out.csv", "reviews.csv")
+    assert (code, notes, len(pd.read_csv("out.csv"))) == (0, "text from 'text'\n", 300)
+    assert run("explain", "afinn", "--json", "not", "lovely") == run(
+        "explain", "afinn", "not lovely", "--json"
+    )
+    assert "reviews.csv: 300 texts" in run("bench", "reviews.csv", "--methods", "afinn")[1]
+
+
+@pytest.mark.parametrize(("fails", "code"), [("True", 2), ("len(texts) > 1", 1)])
+def test_a_saved_plugins_fault_is_shown_with_its_line(run, reviews_csv, fails, code):
+    Path("late.py").write_text(
+        "import polarity\n"
+        "@polarity.register('late')\n"
+        "class Late(polarity.PolarityClassifier):\n"
+        "    def learn(self, texts, y): pass\n"
+        f"    def class_scores(self, texts): return [1 / (not {fails})]\n"
+    )
+    assert run("train", reviews_csv, "--method", "late", "-o", "m", "--plugin", "late.py")[0] == 0
+    status, _, notes = run("predict", "m", reviews_csv, "--plugin", "late.py")
+    assert (status, notes.endswith("(late.py, line 5)\n")) == (code, True)

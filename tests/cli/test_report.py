@@ -85,3 +85,24 @@ def test_the_order_of_keys_does_not_matter(results, capsys):
     results.write_text(json.dumps(data | {"tests": dict(reversed(data["tests"].items()))}))
     assert main(["report", str(results)]) == 0
     assert capsys.readouterr().out.split("Test: ")[1].startswith("2021")
+
+
+def test_several_files_give_one_table(results, tmp_path, run):
+    data = json.loads(results.read_text())
+    [row] = data["results"]
+    row["method"] = "nb"
+    results.write_text(json.dumps(data))
+    data["dataset"]["name"] = "=other_one"
+    data["results"] = [
+        row | {"accuracy": 0.125},
+        {"method": "svm", "family": "supervised", "test": "2021", "status": "failed", "reason": ""},
+    ]
+    (other := tmp_path / "other.json").write_text(json.dumps(data))
+    nb, svm = run("report", results, other)[1].splitlines()[2:4]
+    assert nb.split() == ["nb", "*", f"{100 * row['accuracy']:.1f}", "*", "12.5"]
+    assert svm.split() == ["svm", "-", "failed"]
+    assert r"=other\_one 2021" in run("report", results, other, "--format", "latex")[1]
+    header, nb, svm = run("report", results, other, "--format", "csv")[1].splitlines()
+    assert header.endswith(",'=other_one 2021 accuracy")
+    assert (nb, svm) == (f"nb,{row['accuracy']},0.125", "svm,,")
+    assert run("report", results, other, "-o", tmp_path / "page.html")[0] == 2

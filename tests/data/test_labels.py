@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from polarity.data.dataset import Dataset
-from polarity.data.labels import ordered, polarities
 from polarity.data.load import load_dataset
 from polarity.errors import PolarityError
+from polarity.labels import ordered, polarities
 
 
 def load(labels, column="label", **options):

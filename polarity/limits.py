@@ -6,3 +6,4 @@ COLUMNS = 16_384
 JSON_DEPTH = 100
 #: For what is held in memory whole. Files that are streamed may be of any size.
 UNPACKED_BYTES = 2_000_000_000
+MODEL_BYTES = 16 << 30

@@ -11,32 +11,36 @@ _WORDS = {
     -1: """negative negatives neg n - bad no false rotten dislike disliked unfavorable unfavourable
         poor down unsatisfied dissatisfied detractor bearish 👎
         negativo negativa negativos negativas malo mala mal falso desfavorable
-        негативный негативная негативное негативно негатив негативные отрицательный отрицательная
-        отрицательное отрицательно отрицательные плохо плохой нет ложь""",
-    0: """neutral neu neut ntr mixed ok okay average fair passive neutro neutra neutros neutrales
-        mixto regular нейтральный нейтральная нейтральное нейтрально нейтральные нейтрал""",
+        плохо плохой нет ложь""",
+    0: """neutral neu neut ntr mixed both ok okay average fair passive neutro neutra neutros
+        neutrales mixto regular""",
     1: """positive positives pos p + good yes y true fresh like liked favorable favourable
         recommended up satisfied promoter bullish 👍
         positivo positiva positivos positivas bueno buena bien sí si verdadero recomendado
-        позитивный позитивная позитивное позитивно позитив позитивные положительный положительная
-        положительное положительно положительные хорошо хороший да истина""",
+        хорошо хороший да истина""",
     -2: "terrible awful worst n+ -- pésimo ужасно",
     2: "excellent great best p+ ++ excelente отлично",
 }
 _STRENGTH = {word: float(value) for value, words in _WORDS.items() for word in words.split()}
+_RUSSIAN_STEMS = {"негатив": -1, "отрицательн": -1, "нейтрал": 0, "позитив": 1, "положительн": 1}
+_STRENGTH |= {stem: float(value) for stem, value in _RUSSIAN_STEMS.items()}
+_RUSSIAN_FORM = re.compile(rf"({'|'.join(_RUSSIAN_STEMS)})\w+")
 _MODIFIERS = {
-    **dict.fromkeys(["very", "extremely", "strongly", "highly", "muy", "очень", "крайне"], 2.0),
+    **dict.fromkeys(
+        ["very", "extremely", "strong", "strongly", "highly", "muy", "очень", "крайне"], 2.0
+    ),
     **dict.fromkeys(["somewhat", "slightly", "mildly", "weakly", "algo", "скорее"], 0.5),
     **dict.fromkeys(["not", "no", "не"], -1.0),
     "thumbs": 1.0,
 }
+_MODIFIED = re.compile(rf"({'|'.join(sorted(_MODIFIERS, reverse=True))})([\s_-]*)(.+)")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
 
 def number(label: Any) -> float | None:
     """The value of a label such as 4, True, "5.0" or "4,0"."""
     if isinstance(label, str):
-        label = label.strip().replace("−", "-")
+        label = label.strip().replace("−", "-").replace("–", "-")
         if not _NUMBER.fullmatch(label):
             return None
         label = label.replace(",", ".")
@@ -50,11 +54,13 @@ def number(label: Any) -> float | None:
 def strength(label: Any) -> float | None:
     """The signed strength of a label such as "pos" or "Very negative"."""
     name = str(label).strip().casefold().removeprefix("__label__")
+    name = name if name.isascii() else _RUSSIAN_FORM.sub(r"\1", name)
     if name in _STRENGTH:
         return _STRENGTH[name]
-    words = re.split(r"[\s_-]+", name)
-    if len(words) == 2 and words[0] in _MODIFIERS and words[1] in _STRENGTH:
-        return _MODIFIERS[words[0]] * _STRENGTH[words[1]]
+    found = _MODIFIED.fullmatch(name)
+    # MPQA writes "strongpos", but "non" is not "no n".
+    if found and found[3] in _STRENGTH and (found[2] or _MODIFIERS[found[1]] > 0):
+        return _MODIFIERS[found[1]] * _STRENGTH[found[3]]
     return None
 
 
