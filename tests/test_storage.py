@@ -1,6 +1,8 @@
+import io
 import json
 import os
 import pickle
+import random
 import subprocess
 import sys
 import zipfile
@@ -14,7 +16,8 @@ from hypothesis import strategies as st
 import polarity
 from polarity.testing import sample
 
-FIXTURES = Path(__file__).parent / "fixtures" / "models-format-1"
+# Never regenerate these: they stand for the files that users have kept.
+FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("*/*.polarity"))
 QUERIES = ["a truly wonderful story", "not good, it was awful", "the recent music", "zzqx", ""]
 RELOAD = """
 import json, pathlib, sys, polarity
@@ -49,10 +52,11 @@ def test_every_method_loads_in_a_new_process_with_empty_caches(tmp_path, reviews
     assert not (tmp_path / "cache").exists()
 
 
-@pytest.mark.parametrize("name", json.loads((FIXTURES / "expected.json").read_text())["scores"])
-def test_models_of_format_1_still_open(name):
-    expected = json.loads((FIXTURES / "expected.json").read_text())
-    model = polarity.load_model(FIXTURES / f"{name}.polarity")
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_models_of_every_released_format_still_open(path, tmp_path):
+    expected, name = json.loads(path.with_name("expected.json").read_text()), path.stem
+    polarity.load_model(path).save(tmp_path / "again")
+    model = polarity.load_model(tmp_path / "again")
     assert np.allclose(
         model.decision_function(expected["texts"]), expected["scores"][name], atol=1e-6
     )
@@ -73,7 +77,7 @@ def test_a_pickle_is_refused_without_being_loaded(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"format": 1', b'"format": 2', "newer release"),
+        (b'"format": 2', b'"format": 3', "newer release"),
         (b'"name": "View"', b'"name": "os:system"', "needs 'os:system'"),
         (b'"name": "pa"', b'"name": "theirs"', "install its plugin"),
         (b"(1,), }   ", b"(9999,), }", "damaged"),
@@ -103,26 +107,55 @@ def test_a_damaged_file_is_refused_or_unchanged(saved, data):
     assert np.array_equal(model.decision_function(QUERIES), expected)
 
 
-@settings(max_examples=300)
-@given(st.sampled_from(sorted(FIXTURES.glob("*.polarity"))), st.data())
-def test_a_rebuilt_archive_with_wrong_contents_fails_cleanly(saved, path, data):
+def places(node):
+    """Every value of a JSON tree, as its container and key. Long lists give their first few."""
+    items = node.items() if isinstance(node, dict) else enumerate(node[:3])
+    for key, value in items:
+        yield node, key
+        if isinstance(value, dict | list):
+            yield from places(value)
+
+
+ARRAY_FAULTS = [
+    lambda a: a[:-1],
+    lambda a: a[:0],
+    lambda a: a[::-1],
+    lambda a: a.T[:1].T,
+    lambda a: np.concatenate([a, a]),
+    lambda a: a * 1000 if a.dtype.kind in "if" else a,
+    lambda a: -a if a.dtype.kind in "if" else a,
+    lambda a: a.astype(float) if a.dtype.kind == "i" else a,
+]
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(FIXTURES), st.integers(0, 2**32))
+def test_a_rebuilt_archive_with_wrong_contents_fails_cleanly(saved, path, seed):
     """The checksums are right here, so only the loader's own checks stand guard."""
+    chance = random.Random(seed)
     with zipfile.ZipFile(path) as archive:
-        victim = data.draw(st.sampled_from(archive.namelist()))
+        victim = chance.choice(["model.json", chance.choice(archive.namelist())])
 
     def change(name, content):
-        at = data.draw(st.integers(0, len(content) - 1)) if name == victim else None
-        byte = (
-            b"" if at is None else data.draw(st.sampled_from([b"9", b"-", b"\x7f", b"\xff", b"x"]))
-        )
-        return content if at is None else content[:at] + byte + content[at + 1 :]
+        if name != victim:
+            return content
+        if name != "model.json":
+            np.save(out := io.BytesIO(), chance.choice(ARRAY_FAULTS)(np.load(io.BytesIO(content))))
+            return out.getvalue()
+        node, key = chance.choice(list(places(tree := json.loads(content))))
+        resized = [node[key][:-1], node[key] * 2] if isinstance(node[key], list) else []
+        node[key] = chance.choice([None, 0, -1, 1.5, "x", [], *resized])
+        return json.dumps(tree)
 
-    try:
-        with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"):
+        try:
             model = polarity.load_model(rewritten(path, saved.with_name("rebuilt"), change))
-            assert len(model.predict(QUERIES)) == len(QUERIES)
-    except polarity.PolarityError as error:
-        assert str(error)
+        except polarity.PolarityError as error:
+            # With bounds checks on, this is how numba reports a read that would have gone astray.
+            assert str(error.__cause__) != "index is out of bounds"
+            return
+        assert len(model.predict(QUERIES)) == len(QUERIES)
+        assert str(model.explain(QUERIES[0]))
 
 
 def test_a_failed_save_keeps_the_old_file(saved, tmp_path, monkeypatch):

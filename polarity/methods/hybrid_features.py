@@ -20,7 +20,7 @@ _PRUNED_ABOVE_TOKENS = 1_000_000
 # Long texts have every character n-gram, and a large corpus has every inflection.
 _CHARACTERS_UP_TO_MEAN_LENGTH, _CHARACTERS_UP_TO_TOKENS = 200, 3_000_000
 # A title or a closing verdict often says more than all the rest of a long text.
-_START_TOKENS, _END_TOKENS = 25, 100
+_LONG_ABOVE_TOKENS, _START_TOKENS, _END_TOKENS = 100, 10, 50
 
 
 class Matrices(NamedTuple):
@@ -39,6 +39,11 @@ class HybridFeatures(Storable):
     def __init__(self, language: str) -> None:
         forms: Forms = "words" if language == "other" else "stems"
         self.view = View(language, negation=True, forms=forms)
+        self.start_tokens, self.end_tokens = _START_TOKENS, _END_TOKENS
+
+    def migrate_from(self, format: int) -> None:
+        if format == 1:
+            self.start_tokens, self.end_tokens = 25, 100
 
     def fit_transform(self, texts: Corpus) -> Matrices:
         words = self.view(texts)
@@ -46,21 +51,23 @@ class HybridFeatures(Storable):
         self.index, codes = NgramIndex.build(words, _ORDER, min_texts=min_texts)
         width = int(np.sum(self.index.orders <= _TFIDF_ORDER))
         self.idf = inverse_frequencies(count_matrix(codes[:_TFIDF_ORDER], words.offsets, width))
-        self.long_texts = bool(len(words.ids) > _END_TOKENS * len(texts))
+        self.long_texts = bool(len(words.ids) > _LONG_ABOVE_TOKENS * len(texts))
         self.character_index: NgramIndex | None = None
+        characters = None
         if len(words.ids) <= min(
             _CHARACTERS_UP_TO_MEAN_LENGTH * len(texts), _CHARACTERS_UP_TO_TOKENS
         ):
             self.character_index, _ = NgramIndex.build(
                 spelled(lowered(texts).words), _CHARACTER_ORDER
             )
-            common = text_frequencies(self._characters(texts)) > 1
-            kept = np.flatnonzero(common & (self.character_index.orders > 1))
-            self.character_index = self.character_index.restrict(kept)
-        return self._matrices(texts, codes)
+            every = self._characters(texts)
+            kept = np.flatnonzero((text_frequencies(every) > 1) & (self.character_index.orders > 1))
+            self.character_index, characters = self.character_index.restrict(kept), every[:, kept]
+        return self._matrices(texts, codes, characters)
 
     def transform(self, texts: Corpus) -> Matrices:
-        return self._matrices(texts, self.index.codes(self.view(texts)))
+        characters = None if self.character_index is None else self._characters(texts)
+        return self._matrices(texts, self.index.codes(self.view(texts)), characters)
 
     def by_phrase(self, text: Corpus, columns: np.ndarray) -> list[str]:
         """The words that stand in one text for each n-gram column, unstemmed."""
@@ -79,18 +86,18 @@ class HybridFeatures(Storable):
         owners = presence(self._spellings(words))[:, columns]
         return words, owners @ (parts / owners.sum(axis=0)[:, None])
 
-    def _matrices(self, texts: Corpus, codes: np.ndarray) -> Matrices:
+    def _matrices(self, texts: Corpus, codes: np.ndarray, characters: csr_array | None) -> Matrices:
         words = self.view(texts)
         counts = count_matrix(codes[:_TFIDF_ORDER], words.offsets, len(self.idf))
         ngrams = [self.index.counts(words, codes, emphasis(texts, self.view.language), add=False)]
         if self.long_texts:
             starts, ends = words.offsets[:-1], words.offsets[1:]
-            ngrams.append(self._span(codes, starts, np.minimum(starts + _START_TOKENS, ends)))
-            ngrams.append(self._span(codes, np.maximum(ends - _END_TOKENS, starts), ends))
+            ngrams.append(self._span(codes, starts, np.minimum(starts + self.start_tokens, ends)))
+            ngrams.append(self._span(codes, np.maximum(ends - self.end_tokens, starts), ends))
         return Matrices(
             scaled(with_values(counts, 1 + np.log(counts.data)), self.idf, norm=1),
             ngrams,
-            None if self.character_index is None else self._characters(texts),
+            characters,
         )
 
     def _span(self, codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> csr_array:

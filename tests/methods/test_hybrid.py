@@ -52,14 +52,15 @@ def test_lexicon_summary_on_a_worked_example():
 def test_the_start_of_a_long_text_can_outweigh_the_rest(offline, reviews):
     # Each text is a title, then five other reviews that say nothing about its label.
     random = np.random.default_rng(0)
-    texts = [" ".join([title, *random.choice(reviews.texts, 5)]) for title in reviews.texts]
+    titles = [text.partition(". ")[2] for text in reviews.texts]
+    texts = [" ".join([title, *random.choice(reviews.texts, 5)]) for title in titles]
     model = offline("hybrid", lexicon=None).fit(texts, reviews.labels)
     _, _, of_start, of_end, *_ = model._stacker_parts()
     assert of_start.item() > abs(of_end.item())
     corpus = Corpus.of(texts[:1])
     start = model.features_.transform(corpus).ngrams[1]
     names = model.features_.index.names(start.indices)
-    assert {n for n in names if " " not in n} == set(model.features_.view(corpus).tokens(0)[:25])
+    assert {n for n in names if " " not in n} == set(model.features_.view(corpus).tokens(0)[:10])
     why = model.explain(texts[-1])
     assert sum(why.contributions.values()) == pytest.approx(why.score)
 
