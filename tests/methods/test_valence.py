@@ -1,13 +1,15 @@
 """The lexicon methods, VADER and Turney."""
 
 import itertools
+import random
 
 import numpy as np
 import pytest
 from afinn import Afinn
-from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+from vaderSentiment.vaderSentiment import SPECIAL_CASES, SentimentIntensityAnalyzer
 
 import polarity
+from polarity.lexical.vader import compound_scores
 from polarity.methods.turney import phrase_ends
 from polarity.text.corpus import Corpus
 
@@ -55,6 +57,17 @@ def test_vader_matches_its_package(rt_sample, reviews):
     assert np.allclose(
         polarity.create("vader").fit(texts).decision_function(texts), expected, atol=1e-6
     )
+
+
+def test_vader_matches_its_package_where_its_rules_collide():
+    words = "no or nor never so this without doubt least at very kind of but BUT good bad GOOD love"
+    words += " hate VERY isn't not 😀 ! ?? :) x Y a\x01b \xa0 okay barely"
+    pieces = [*words.split(" "), *SPECIAL_CASES, "just enough", "sort of", "kind of"]
+    chance = random.Random(0)
+    texts = [" ".join(chance.choices(pieces, k=chance.randint(0, 9))) for _ in range(10_000)]
+    analyzer = SentimentIntensityAnalyzer()
+    expected = [analyzer.polarity_scores(text)["compound"] for text in texts]
+    assert compound_scores(texts)[:, 0].tolist() == expected
 
 
 @pytest.mark.parametrize("name", ["afinn", "wordnet", "vader"])
