@@ -1,63 +1,82 @@
 """Rows from a sheet of an Excel workbook."""
 
-import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any
 
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
 from polarity.data.cells import cell_text
 from polarity.data.layout import SAMPLE_ROWS, Layout, find_layout
-from polarity.data.names import distinct_names
+from polarity.data.names import TEXT, distinct_names, mentions
 from polarity.errors import PolarityError, unknown
-
-_LAST_ROW = 1_048_576
 
 
 def read_sheet(
     stream: IO[bytes], sheet: str | int | None, asked: Sequence[str]
 ) -> tuple[str, Layout, Iterator[list[Any]]]:
     """The sheet's name, its layout and its rows."""
-    from openpyxl import load_workbook
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # They concern styles, which are not read.
-            pages = load_workbook(stream, read_only=True, data_only=True).worksheets
-    except Exception as error:  # openpyxl lets through whatever its parsers raise.
-        raise PolarityError(f"the workbook is damaged ({error})") from error
+    stream.seek(0)
+    with _blaming("the workbook"):
+        book = CalamineWorkbook.from_filelike(stream)
+    listed = [page for page in book.sheets_metadata if page.typ == SheetTypeEnum.WorkSheet]
     if sheet is None:
-        pages = [page for page in pages if page.sheet_state == "visible"]
+        titles = [page.name for page in listed if page.visible == SheetVisibleEnum.Visible]
     else:
-        pages = [_asked_page(pages, str(sheet))]
-    layouts = {page: layout for page in pages if (layout := _layout(page, asked))}
-    if not layouts:
+        titles = [_asked_title([page.name for page in listed], str(sheet))]
+    pages = {}
+    for title in titles:
+        with _blaming(f"the sheet {title!r}"):
+            page = book.get_sheet_by_name(title, load_merged_cells=False)
+        if layout := _layout(page, asked):
+            pages[title] = page, layout
+    if not pages:
         raise PolarityError("it is empty" if sheet is None else f"the sheet {sheet!r} is empty")
-    tables = [page for page, layout in layouts.items() if layout.named] or list(layouts)
+    tables = [title for title, (_, layout) in pages.items() if _is_telling(layout)] or list(pages)
     if len(tables) > 1:
-        titles = ", ".join(repr(page.title) for page in tables)
-        raise PolarityError(f"several sheets hold a table: {titles}. Choose one with --sheet")
-    page = tables[0]
-    return page.title, layouts[page], _table_rows(page, layouts[page])
+        names = ", ".join(map(repr, tables))
+        raise PolarityError(f"several sheets hold a table: {names}. Choose one with --sheet")
+    page, layout = pages[tables[0]]
+    return tables[0], layout, _table_rows(page, layout)
 
 
-def _asked_page(pages: list[Any], sheet: str) -> Any:
-    by_name = {str(position): page for position, page in enumerate(pages, 1)}
-    by_name |= {page.title.strip().casefold(): page for page in pages}
-    if (page := by_name.get(sheet.strip().casefold())) is None:
-        raise unknown("sheet", sheet, [page.title for page in pages])
-    return page
+@contextmanager
+def _blaming(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException as error:  # A panic in calamine's Rust code is no Exception.
+        raise PolarityError(f"{what} is damaged or too large ({error})") from error
+
+
+def _is_telling(layout: Layout) -> bool:
+    return layout.named or any(mentions(name, TEXT) for name in layout.columns)
+
+
+def _asked_title(titles: list[str], sheet: str) -> str:
+    by_name = {str(position): title for position, title in enumerate(titles, 1)}
+    by_name |= {title.strip().casefold(): title for title in titles}
+    if (title := by_name.get(sheet.strip().casefold())) is None:
+        raise unknown("sheet", sheet, titles)
+    return title
 
 
 def _cells(page: Any) -> Iterator[list[Any]]:
-    """Each row without the empty cells at its end."""
-    page.reset_dimensions()  # Some programs state a wrong size, and rows would be lost.
-    try:
-        for cells in islice(page.iter_rows(values_only=True), _LAST_ROW):
-            row = list(cells)
-            while row and row[-1] is None:
-                row.pop()
-            yield row
-    except Exception as error:
-        raise PolarityError(f"the sheet {page.title!r} is damaged ({error})") from error
+    """Each row from column A on, without the empty cells at its end."""
+    margin = [None] * (page.start[1] if page.start else 0)
+    for cells in page.iter_rows(preserve_errors=True, empty_as_none=True):
+        while cells and cells[-1] is None:
+            cells.pop()
+        yield cells and margin + [cell if type(cell) is str else _value(cell) for cell in cells]
+
+
+def _value(cell: Any) -> Any:
+    # A sheet has one kind of number, and shows a whole one without a point.
+    if type(cell) is float and cell.is_integer() and abs(cell) < 1e16:
+        return int(cell)
+    return cell.value if type(cell) is CellError else cell
 
 
 def _layout(page: Any, asked: Sequence[str]) -> Layout | None:

@@ -5,6 +5,7 @@ import io
 import json
 import lzma
 import zipfile
+from datetime import date
 
 import pandas as pd
 import pytest
@@ -12,8 +13,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from polarity.data import limits
+from polarity import limits
 from polarity.data.load import load_dataset, load_texts
+from polarity.data.stream import read_batches
 from polarity.errors import PolarityError
 
 ROWS = [
@@ -65,6 +67,8 @@ SAVED = {
     "headerless.csv": FRAME.to_csv(index=False, header=False),
     "unknown-names.csv": CSV.replace("text,label", "what they said,verdict"),
     "title.csv": "Reviews,\nExported,2015-01-02\n\n" + CSV + "\n,\n",
+    "title-no-header.csv": "My reviews,\n,\n" + FRAME.to_csv(index=False, header=False),
+    "title-label-first.tsv": "My reviews\t\n" + lines("{1}\t{0}"),
     "joined.csv": CSV.replace("\nAwful", "\ntext,label\nAwful"),
     "trailing.csv": CSV.replace("\n", ",\n"),
     "backslashes.csv": FRAME.to_csv(index=False, quoting=1, doublequote=False, escapechar="\\"),
@@ -87,12 +91,42 @@ SAVED = {
     "a.zip": zipped(data=CSV, README="about"),
     "a.parquet": FRAME.to_parquet(),
     "a.xlsx": workbook(about=[["Made in May"]], data=[["Title"], [], ["Review", "Class"], *ROWS]),
+    **{
+        f"export-{number}.xlsx": workbook(
+            notes=[["Made in May"]],
+            data=[
+                ["Guest survey"],
+                about,
+                [],
+                ["Review ID", "Customer Comments", "Overall Sentiment"],
+                *([100 + at, *row] for at, row in enumerate(ROWS)),
+            ],
+        )
+        for number, about in enumerate([["Generated", date(2015, 8, 2)], ["Created", "By hand"]])
+    },
 }
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_every_way_of_saving_gives_the_same_rows(save, name):
     assert pairs(load_dataset(save(SAVED[name], name))) == ROWS
+
+
+def test_a_sheet_keeps_its_column_numbers_and_its_kinds_of_value(save):
+    row = [None, "007", 7, 1.5, True, date(2015, 1, 2), "#N/A", "a good day"]
+    path = save(workbook(a=[[], [None, *"abcdef", "text"], row]), "a.xlsx")
+    [(frame, texts)] = read_batches(path, text_column=8)
+    assert [(type(cell), cell) for cell in frame.iloc[0]] == [(type(cell), cell) for cell in row]
+    assert texts == ["a good day"]
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [("My reviews,\n\n{}", 4), ("A text with no label,\n{}", 5)],
+)
+def test_prediction_skips_a_title_but_never_what_could_be_a_row(save, content, rows):
+    [batch] = read_batches(save(content.format(FRAME.to_csv(index=False, header=False))))
+    assert len(batch.texts) == rows
 
 
 def test_russian_in_windows_1251(save):
