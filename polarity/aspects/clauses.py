@@ -18,10 +18,12 @@ from polarity.text.view import lowered
 LONGEST_SENTENCE = 600
 
 _BREAK = re.compile(r"<(?:br|/?p|/?li)\s{0,9}/?>", re.IGNORECASE)
+# The mark comes first, so that the search skips quickly over everything else.
 _SENTENCE_END = re.compile(
-    r"""(?<![Mm]r\.)(?<![Mm]rs\.)(?<![Dd]r\.)(?<![Ss]t\.)(?<!vs\.)(?<!\b[A-Za-z]\.)
-        (?:(?<=[.!?…]) | (?<=[.!?]["')”»])) \s++
-      | (?<=[a-zа-я]{2}[.!?]) (?=[A-ZА-Я][a-zа-я\ ]) | [\r\n]++""",
+    r"""[.!?…] (?:
+        (?<![Mm]r\.)(?<![Mm]rs\.)(?<![Dd]r\.)(?<![Ss]t\.)(?<!vs\.)(?<!\b[A-Za-z]\.) (?=\s)
+      | (?<!…) ["')”»] (?=\s)
+      | (?<=[a-zа-я]{2}[.!?]) (?=[A-ZА-Я][a-zа-я\ ]) )""",
     re.VERBOSE,
 )
 _WRAP = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?!\S)|\S{{{LONGEST_SENTENCE}}}", re.DOTALL)
@@ -55,11 +57,11 @@ class Clauses:
 
 def split_sentences(text: str) -> list[str]:
     plain = html.unescape(tokens.strip_markup(_BREAK.sub("\n", text)))
-    return [
-        part
-        for sentence in _SENTENCE_END.split(plain)
-        for part in _WRAP.findall(" ".join(sentence.split()))
-    ]
+    lines = _SENTENCE_END.sub(lambda end: end[0] + "\n", plain).replace("\r", "\n").split("\n")
+    sentences = [" ".join(words) for line in lines if (words := line.split())]
+    if len(plain) <= LONGEST_SENTENCE:
+        return sentences
+    return [part for sentence in sentences for part in _WRAP.findall(sentence)]
 
 
 def split_clauses(reviews: Iterable[str], language: str, one_sentence: bool = False) -> Clauses:

@@ -1,6 +1,6 @@
 """Aspects without labels: the frequent noun phrases that opinions are about (Hu and Liu 2004)."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -78,10 +78,13 @@ def find_terms(clauses: Clauses, heads: set[str] | None = None) -> Mentions:
     _, aspect = np.unique(head << 32 | (modifier + 1) * compound, return_inverse=True)
     # An aspect goes by its commonest spelling, which a lemma need not be.
     words = clauses.words
-    spellings: dict[int, Counter[str]] = defaultdict(Counter)
-    for number, first, last in zip(aspect.tolist(), at - compound, at, strict=True):
-        spellings[number][" ".join(words.words[t] for t in words.ids[first : last + 1])] += 1
-    names = [spellings[number].most_common(1)[0][0] for number in range(len(spellings))]
+    spelled = (words.ids[at - 1] + 1).astype(np.int64) * compound << 32 | words.ids[at]
+    _, first, uses = np.unique(spelled, return_index=True, return_counts=True)
+    ranked = first[np.lexsort((first, -uses, aspect[first]))]
+    names = [
+        " ".join(words.words[t] for t in words.ids[at[best] - compound[best] : at[best] + 1])
+        for best in ranked[np.unique(aspect[ranked], return_index=True)[1]]
+    ]
     return Mentions(names, aspect, starts, ends)
 
 

@@ -5,7 +5,7 @@ import warnings
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 from statistics import fmean
@@ -120,6 +120,15 @@ def _open(archive: Path) -> Any:
     class EnglishWordNet(WordNetCorpusReader):
         def map_wn(self, version: str = "") -> None:
             """Other languages need this mapping, which would look for a second copy of WordNet."""
+
+        def lemma_count(self, lemma: Any) -> int:
+            """NLTK searches the file again for each sense."""
+            return self._counts.get(lemma.key(), 0)
+
+        @cached_property
+        def _counts(self) -> dict[str, int]:
+            with self.open("cntlist.rev") as file:
+                return {row[0]: int(row[-1]) for row in map(str.split, file.read().splitlines())}
 
     # NLTK reads only below the folders that it lists.
     if str(archive.parent) not in nltk.data.path:
