@@ -28,7 +28,9 @@ class Unseeded(Sound):
 
 class NotFinite(Sound):
     def class_scores(self, texts):
-        return super().class_scores(texts) + np.where(texts.lengths, 0, np.inf)[:, None]
+        return super().class_scores(texts) + np.where(
+            texts.lengths[:, None] + np.arange(self.size_), 0, np.inf
+        )
 
 
 class ReturnsPositions(Sound):

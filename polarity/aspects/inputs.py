@@ -1,22 +1,20 @@
-"""What users say about their own aspects: keywords, or labelled sentences."""
+"""Sentences that users have labelled with aspects."""
 
-import json
 import os
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from polarity.aspects.keywords import SEPARATOR
 from polarity.data import names
 from polarity.data.absa import AspectCategory, AspectSentence, AspectTerm, load_absa, read_absa
-from polarity.decoding import read_text
+from polarity.data.cleaning import tidy
 from polarity.errors import PolarityError
 from polarity.labels import polarities, sign_name
 
 if TYPE_CHECKING:
     from polarity.data.columns import Columns
 
-MAX_KEYWORD_BYTES = 1_000_000
 
 _ROLES = {
     "category": "aspect aspects category categories aspectcategory topic topics aspecto categoría "
@@ -26,48 +24,6 @@ _ROLES = {
 }
 _NO_ASPECT = ("", "none", "null", "na", "n/a", "-")
 _CONFLICT = "conflict"
-_SEPARATOR = re.compile(r"[\t,;|]")
-_KEYWORD_HEADER = re.compile(r"\W*(?:aspect|category|topic|name)s?\W+(?:key ?)?(?:word|term)", re.I)
-
-
-def parse_keywords(lines: Iterable[str]) -> dict[str, list[str]]:
-    """Read `food: pizza, pasta` or `food=pizza,pasta`, or the same as a table's row.
-
-    An aspect's name is one of its keywords.
-    """
-    aspects: dict[str, list[str]] = {}
-    spellings: dict[str, str] = {}
-    for line in lines:
-        name, *rest = re.split(r"[:=\t,;|]", line, maxsplit=1)
-        keywords = [cell.strip(' "') for cell in _SEPARATOR.split("".join(rest))]
-        if name := name.strip(' "'):
-            name = spellings.setdefault(name.casefold(), name)
-            aspects.setdefault(name, [name]).extend(filter(None, keywords))
-        elif any(keywords):
-            raise PolarityError(
-                f"{line!r:.60} has keywords but no aspect; write food: pizza, pasta"
-            )
-    return {name: list(dict.fromkeys(keywords)) for name, keywords in aspects.items()}
-
-
-def read_keywords(path: str | os.PathLike[str]) -> dict[str, list[str]]:
-    """A line for each aspect, as `parse_keywords` takes, or a JSON object of lists."""
-    if Path(path).stat().st_size > MAX_KEYWORD_BYTES:
-        raise PolarityError(f"{path} is larger than {MAX_KEYWORD_BYTES // 10**6} MB")
-    text = read_text(path)
-    if text.lstrip().startswith("{"):
-        try:
-            listed = json.loads(text).items()
-            lines = [f"{name}:{k if isinstance(k, str) else ','.join(k)}" for name, k in listed]
-        except (ValueError, TypeError, RecursionError) as error:
-            raise PolarityError(f"{path} is not a JSON object of keyword lists: {error}") from None
-    else:
-        lines = [line for line in text.splitlines() if not line.startswith(("#", "sep="))]
-        headers = [at for at, line in enumerate(lines[:20]) if _KEYWORD_HEADER.match(line)]
-        lines = lines[headers[0] + 1 :] if headers else lines
-    if not (aspects := parse_keywords(lines)):
-        raise PolarityError(f"{path} names no aspect; write lines such as food: pizza, pasta")
-    return aspects
 
 
 def read_labelled(source: str | os.PathLike[str]) -> list[AspectSentence]:
@@ -113,10 +69,10 @@ def _sentences(columns: "Columns", found: dict[str, str]) -> list[AspectSentence
         if not text:
             continue
         its_terms, its_categories = sentences.setdefault(text, ({}, {}))
-        side = sides.get(label.casefold(), "")
-        for name in map(str.strip, _SEPARATOR.split(category)):
-            if name.casefold() not in _NO_ASPECT:
-                name = spellings.setdefault(name.casefold(), name)
+        side = sides.get(tidy(label), "")
+        for name in map(str.strip, SEPARATOR.split(category)):
+            if tidy(name) not in _NO_ASPECT:
+                name = spellings.setdefault(tidy(name), name)
                 its_categories[AspectCategory(name, side)] = None
         if term.casefold() not in _NO_ASPECT:
             pattern = r"\s+".join(map(re.escape, term.split()))
@@ -129,7 +85,7 @@ def _sentences(columns: "Columns", found: dict[str, str]) -> list[AspectSentence
 
 
 def _sides(labels: list[str], source: str) -> dict[str, str]:
-    classes = sorted({label.casefold() for label in labels} - {_CONFLICT, *_NO_ASPECT[:-1]})
+    classes = sorted({tidy(label) for label in labels} - {_CONFLICT, *_NO_ASPECT[:-1]})
     places = polarities(classes) if classes else []
     if places is None:
         shown = ", ".join(classes[:8])

@@ -101,7 +101,7 @@ def _check(args: argparse.Namespace) -> None:
 
 
 def _aspects(args: argparse.Namespace) -> Any:
-    from polarity.aspects import AspectModel, inputs
+    from polarity.aspects import AspectModel, inputs, keywords
 
     if args.train:
         sentences = inputs.read_labelled(args.train)
@@ -110,8 +110,8 @@ def _aspects(args: argparse.Namespace) -> Any:
     if args.aspect_model:
         return AspectModel.load(args.aspect_model)
     if args.keywords:
-        return inputs.read_keywords(args.keywords)
-    return inputs.parse_keywords(args.aspect) if args.aspect else None
+        return keywords.read_keywords(args.keywords)
+    return keywords.parse_keywords(args.aspect) if args.aspect else None
 
 
 def _labelled_texts(args: argparse.Namespace) -> Any:

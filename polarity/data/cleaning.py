@@ -20,7 +20,7 @@ _STAR_SIGNS = re.compile(r"([★⭐*]+)(☆*)")
 
 def clean_labels(cells: Sequence[str]) -> tuple[list[Any], int | None]:
     """The labels, None where missing; and the top of the scale if they spell one, as in 4/5."""
-    spelling = {cell: _tidy(cell) for cell in set(cells)}
+    spelling = {cell: tidy(cell) for cell in set(cells)}
     words = {word for word in spelling.values() if word not in _MISSING}
     if several := [word for word in words if " __label__" in word]:
         raise PolarityError(
@@ -46,7 +46,8 @@ def clean_labels(cells: Sequence[str]) -> tuple[list[Any], int | None]:
     return _apply(cells, spelling, values), max(tops, default=None)
 
 
-def _tidy(cell: str) -> str:
+def tidy(cell: str) -> str:
+    """One spelling for a name, whatever its case, spacing, accents' form or final stop."""
     cell = " ".join(unicodedata.normalize("NFKC", cell).lower().split()).replace("\ufe0f", "")
     return cell.strip("'\"\ufeff\u200b").rstrip(".").removeprefix("__label__")
 

@@ -26,7 +26,7 @@ STAR_COUNT = _names("stars star estrellas звезды звёзды")
 VERDICT = _names("liked recommended recommend recomendado")
 CATEGORY = _names("category emotion y categoría categoria emoción категория эмоция")
 DATE = _names(
-    """date time timestamp datetime createdat created posted published when day year
+    """date time timestamp datetime createdat created submitted posted published when day year
     fecha año дата время год"""
 )
 ID = _names("id index idx row no unnamed")

@@ -136,6 +136,9 @@ def test_users_text_stays_text():
         "# mine\nfood: pizza, ice cream\n\nstaff = waiter\n",
         "Our aspects\r\nAspect;Keyword\r\nfood;pizza\r\nFood;ice cream\r\n;\r\nstaff;waiter\r\n",
         'aspect,keywords\nfood,"pizza, ice cream"\nstaff,waiter',
+        'id,Keywords,Aspect,Remarks\n1,"pizza, ice cream",food,checked\n2,waiter,staff,',
+        "topic,words\nfood,pizza\nFood.,\xa0ice cream\nstaff,waiter,",
+        "Aspect: keywords\nfood: pizza, ice cream\nstaff: waiter",
         '{"food": ["pizza", "ice cream"], "staff": "waiter"}',
     ],
 )

@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -103,7 +104,7 @@ def test_odd_texts_stay_aligned_and_stay_text(run, reviews_csv):
 @pytest.mark.parametrize(
     ("name", "read"),
     [
-        ("o.xlsx", pd.read_excel),
+        pytest.param("o.xlsx", partial(pd.read_excel, engine="openpyxl"), id="o.xlsx"),
         ("o.parquet", pd.read_parquet),
         ("o.json", pd.read_json),
         ("o.csv.gz", pd.read_csv),
