@@ -80,6 +80,8 @@ def check_output(target: str | os.PathLike[str] | None, *inputs: object) -> None
     """Refuse, before any long work, an output that cannot be written or that is also an input."""
     if target is None:
         return
+    if target == "-":
+        raise PolarityError("this output cannot go to standard output; name a file")
     target = Path(target)
     if target.is_dir():
         raise PolarityError(f"cannot write {target}: it is a folder")

@@ -19,7 +19,7 @@ NAME = re.compile(r"\w[\w.-]*")
 
 
 class BrokenPlugin(PolarityError):
-    """A plugin that could not be imported. The benchmark shows a failed row and goes on."""
+    """A plugin that could not be imported or created. The benchmark shows a failed row."""
 
 
 @dataclass

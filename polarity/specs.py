@@ -44,7 +44,13 @@ class Spec:
     def create(self) -> Any:
         if self.swept:
             raise PolarityError(f"{self} is a sweep; give one value for {self.swept[0]}")
-        return registry.create(self.name, **{k: _value(v[0]) for k, v in self.typed.items()})
+        try:
+            return registry.create(self.name, **{k: _value(v[0]) for k, v in self.typed.items()})
+        except (PolarityError, MemoryError):
+            raise
+        except Exception as error:
+            cause = registry.described(error)
+            raise registry.BrokenPlugin(f"creating {self} raised {cause}") from error
 
 
 def parse_specs(arguments: Iterable[str]) -> list[Spec]:

@@ -90,10 +90,6 @@ def _from_spec(spec: Spec, nested: bool) -> list[Candidate]:
             model = candidate.model = variant.create()
         except registry.BrokenPlugin as error:
             candidate.failure = str(error)
-        except PolarityError:
-            raise
-        except Exception as error:
-            candidate.failure = registry.described(error)
         else:
             candidate.chosen = set(spec.typed) | _already_set(model)
             swept = getattr(model, "sweepable", None)

@@ -79,8 +79,11 @@ class Report:
                 render([report], format)
         return render(reports, format)
 
+    def to_json(self) -> str:
+        return json.dumps(self.data, default=str)
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_text(path, json.dumps(self.data, default=str) + "\n")
+        write_text(path, self.to_json() + "\n")
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write one page with every table and figure. It needs no network and no script."""

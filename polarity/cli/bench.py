@@ -8,7 +8,7 @@ from typing import Any
 from polarity import registry
 from polarity.bench import workers
 from polarity.cli.data import add_reading_options, reading_options
-from polarity.cli.options import add_format_option, add_model_options
+from polarity.cli.options import add_format_option, add_model_options, file_or_standard_output
 from polarity.errors import PolarityError
 from polarity.files import check_output
 from polarity.terminal import note, printable
@@ -45,7 +45,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
     add_format_option(parser)
-    parser.add_argument("--json", metavar="FILE", help="write the full results")
+    parser.add_argument(
+        "--json", metavar="FILE", help="write the full results; - prints them instead of the table"
+    )
     parser.add_argument("--html", metavar="FILE", help="write a page with tables and figures")
 
 
@@ -66,7 +68,11 @@ def run(args: argparse.Namespace) -> int:
         *(args.unlabelled or ()),
         *(args.plugin or ()),
     ]
-    for output in (args.json, args.html):
+    for spec in args.methods or ():
+        if "." in spec and spec not in registry.entries() and os.path.lexists(spec):
+            raise PolarityError(f"{spec} is a file, not a method; give it to --dataset or --plugin")
+    json_file = file_or_standard_output(args.json)
+    for output in (json_file, args.html):
         check_output(output, *inputs)
     if args.json and args.html and os.path.realpath(args.json) == os.path.realpath(args.html):
         raise PolarityError("--json and --html name the same file")
@@ -84,12 +90,12 @@ def run(args: argparse.Namespace) -> int:
         raise
     # Whichever output cannot be written, the other still gets the results.
     try:
-        if args.json:
-            report.save(args.json)
+        if json_file:
+            report.save(json_file)
         if args.html:
             report.save_html(args.html)
     finally:
-        print(report.table(args.format))
+        print(report.to_json() if args.json == "-" else report.table(args.format))
     return 0 if report.ok else 1
 
 

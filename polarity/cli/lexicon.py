@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING, Any
 
 from polarity.cli.data import add_reading_options, reading_options
-from polarity.cli.options import add_language_option
+from polarity.cli.options import add_language_option, check_suffix, file_or_standard_output
 from polarity.errors import PolarityError, unknown
 from polarity.files import check_output
 from polarity.terminal import note, printable
@@ -72,10 +72,17 @@ def _add_seeds_and_output(parser: argparse.ArgumentParser) -> None:
     for side in ("positive", "negative"):
         add(f"--{side}", nargs="+", default=[], metavar="WORD", help=f"{side} seed words")
     add("--added-only", action="store_true", help="write only the new words")
-    add("-o", "--output", metavar="FILE", help="the TSV to write (default: standard output)")
+    add(
+        "-o",
+        "--output",
+        type=file_or_standard_output,
+        metavar="FILE",
+        help="the TSV to write (default: standard output)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
+    check_suffix(getattr(args, "output", None), "TSV", ".xlsx .xls .parquet .json .jsonl")
     actions = {"expand": _expand, "induce": _induce, "compare": _compare, "profile": _profile}
     actions[args.action](args)
     return 0

@@ -1,8 +1,21 @@
 """Options that several commands share."""
 
 import argparse
+from pathlib import Path
+
+from polarity.errors import PolarityError
 
 FORMATS = ("plain", "markdown", "latex", "csv")
+
+
+def file_or_standard_output(typed: str) -> str | None:
+    return None if typed == "-" else typed
+
+
+def check_suffix(output: str | None, content: str, misleading: str) -> None:
+    """Refuse a name that promises another format than the file would have."""
+    if output and (suffix := Path(output).suffix.lower()) in misleading.split():
+        raise PolarityError(f"{output} would not be a {suffix} file: -o writes {content}")
 
 
 def add_plugin_option(parser: argparse.ArgumentParser) -> None:

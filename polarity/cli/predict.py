@@ -4,6 +4,7 @@ import argparse
 from itertools import chain
 
 from polarity.cli.models import add_model_argument, model_for
+from polarity.cli.options import file_or_standard_output
 from polarity.files import check_output
 from polarity.terminal import note
 
@@ -17,6 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "-o",
         "--output",
+        type=file_or_standard_output,
         metavar="OUT",
         help="its suffix sets the format (default: standard output)",
     )

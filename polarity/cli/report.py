@@ -2,7 +2,7 @@
 
 import argparse
 
-from polarity.cli.options import add_format_option
+from polarity.cli.options import add_format_option, check_suffix
 from polarity.errors import PolarityError
 from polarity.files import check_output
 from polarity.terminal import note
@@ -30,6 +30,8 @@ def run(args: argparse.Namespace) -> int:
             f"-o writes an HTML page; to save the table, use --format {args.format} > FILE"
         )
 
+    page = "an HTML page; see --format and --figures"
+    check_suffix(args.output, page, ".pdf .png .svg .tex .md .csv .xlsx .docx")
     from polarity.bench.report import Report
 
     report, *others = map(Report.load, args.results)

@@ -35,7 +35,7 @@ def write_batches(
     source: str | os.PathLike[str] | None = None,
 ) -> None:
     """Write in the format that `target`'s suffix names, or to standard output for None."""
-    if target is None or os.fspath(target) == "-":
+    if target is None:
         _to_standard_output(iter(frames), source)
         return
     target = Path(target)

@@ -1,5 +1,6 @@
 """Metric labelling (Pang and Lee 2005): reviews that are as positive should get like ratings."""
 
+import os
 from dataclasses import fields
 from typing import Annotated, Any, Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 from polarity.base import Supervised
 from polarity.guard import Guard
 from polarity.learners import ordinal
+from polarity.lexical.lexicon import Lexicon
 from polarity.methods import rating
 from polarity.methods.bayes import NaiveBayes
 from polarity.parameters import Count, Folds, Within, parameters
@@ -37,7 +39,7 @@ class MetricLabelling(Supervised):
     k: Count | None = None
     weight: Weight | None = None
     second_stage: bool = True
-    lexicon: Any = "auto"
+    lexicon: str | os.PathLike | Lexicon | dict | None = "auto"
     folds: Folds = 5
 
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from polarity.base import Supervised, sample_per_class
-from polarity.errors import PolarityError
+from polarity.errors import NotApplicable, PolarityError
 from polarity.explanation import Explanation, Neighbour
 from polarity.parameters import Count, parameters
 from polarity.storable import require
@@ -43,7 +43,7 @@ class NeighbourMethod(Supervised):
     ) -> None:
         """Pick up to `most` of the usable rows, in the classes' proportions or balanced."""
         if not usable.any():
-            raise PolarityError("no training text has a word that the method can use")
+            raise NotApplicable("no training text has a word that the method can use")
         rows = np.flatnonzero(usable)
         sizes = np.bincount(y[rows])
         if self.balance == "downsample":

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
-from polarity.errors import NotApplicable
+from polarity.errors import NotApplicable, unknown
 from polarity.storable import Storable
 from polarity.text import languages, tags
 from polarity.text.corpus import Corpus
@@ -104,5 +104,7 @@ def tokenize(
     """Split a text as the built-in methods do."""
     corpus = Corpus.of([text])
     language = languages.settled(language, corpus)
+    if forms not in get_args(Forms):
+        raise unknown("forms", forms, get_args(Forms))
     view = View(language, lowercase=forms != "words", negation=negation, forms=forms)
     return view(corpus).tokens(0)

@@ -56,6 +56,10 @@ def test_help_and_list_load_no_numerical_library(arguments):
         ("bench --dataset rt mr", "polarity report"),
         ("bench --colour", "polarity bench --help"),
         ("predict reviews.csv", "not a polarity model"),
+        ("bench --methods nb reviews.csv", "is a file, not a method"),
+        ("train reviews.csv --method nb -o -", "name a file"),
+        ("report results.json -o table.tex", "see --format"),
+        ("lexicon induce reviews.csv -o words.xlsx", "writes TSV"),
         ("benhc", "Did you mean 'bench'"),
         ("train reviews.csv --method nb:alpha=1|2 -o m", "sweep"),
         ("train reviews.csv --method nb -o reviews.csv", "is an input"),
@@ -180,3 +184,17 @@ def test_a_saved_plugins_fault_is_shown_with_its_line(run, reviews_csv, fails, c
     assert run("train", reviews_csv, "--method", "late", "-o", "m", "--plugin", "late.py")[0] == 0
     status, _, notes = run("predict", "m", reviews_csv, "--plugin", "late.py")
     assert (status, notes.endswith("(late.py, line 5)\n")) == (code, True)
+
+
+def test_a_dash_is_standard_output(run, reviews_csv):
+    printed = run("bench", reviews_csv, "--methods", "afinn", "--json", "-")[1]
+    assert json.loads(printed)["results"][0]["method"] == "afinn"
+    assert len(rows_of(run("predict", "afinn", reviews_csv, "-o", "-")[1])) == 300
+    assert "superb\t" in run("lexicon", "induce", reviews_csv, "--by", "labels", "-o", "-")[1]
+    assert not Path("-").exists()
+
+
+def test_a_plugin_that_cannot_be_created_gets_one_line(run, reviews_csv):
+    polarity.register("needy", type("Needy", (), {"__init__": lambda self, needed: None}))
+    code, _, notes = run("train", reviews_csv, "--method", "needy", "-o", "m")
+    assert (code, "creating needy raised TypeError" in notes) == (2, True)
