@@ -38,11 +38,12 @@ EMOTICON = (
     r">?[:;=]['\-^]?(?:\)++|\(++|[\]\[/\\|*](?![\w/\\])|[DPpOoSs]++(?!\w))"
     r"|\(-?[:;](?![\w)])|</?3++(?!\w)|\^_*\^|-_++-|\){2,}+|\({2,}+"
 )
-# The first three cases only save time: most chunks are a plain word, with one mark at most.
+_PLAIN, _LAST_MARK = r"[A-Za-z]++(?:['-][A-Za-z]++)*+", r'[,.!?")]\0'
+# The first case only saves time. Most chunks are a plain word with one mark at most, and one match
+# takes all from one such mark to the next.
 _PIECE = re.compile(
-    rf"""(?=[A-Za-z]*+\0) [A-Za-z\0]* \0
-    | [A-Za-z]++ (?=[,.!?")]\0)
-    | [,.!?")] \0 (?:[A-Za-z\0]* \0)?
+    rf"""(?: {_LAST_MARK} | {_PLAIN} (?: \0 | (?={_LAST_MARK}) ) )
+         (?: {_PLAIN} (?: \0 | (?={_LAST_MARK}) ) )*+
     | (?: (?:[hH][tT][tT][pP][sS]?://|www\.) [^\s\0]* [\w/]
         | \d++ (?:[.,:/]\d++)++
         | {_LETTER}++ (?:['-]{_LETTER}++)*+
