@@ -13,7 +13,7 @@ from sklearn.utils.metaestimators import available_if
 from polarity.errors import PolarityError
 from polarity.explanation import Explanation
 from polarity.parameters import Natural, check_parameters, parameters
-from polarity.storable import Storable
+from polarity.storable import Storable, require
 from polarity.text import languages
 from polarity.text.corpus import Corpus
 
@@ -188,6 +188,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
     def check_loaded(self) -> None:
         if type(self).__module__.startswith("polarity."):
             check_parameters(self, ValueError)
+            require(not hasattr(self, "classes_") or len(self.classes_) > 1, "classes")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -36,7 +36,8 @@ def write_object(model: Any, path: str | os.PathLike[str]) -> None:
 def load_model(path: str | os.PathLike[str]) -> Any:
     """Read a model that `model.save` or `polarity train` wrote."""
     # A model that cannot answer should fail here, with the file's name, and not in later use.
-    return read_object(path, lambda model: model.predict(["a good test"]))
+    # With one text, or one for each class, arrays of the wrong shape would still broadcast.
+    return read_object(path, lambda m: m.predict(["a good test"] * (len(m.classes_) + 1)))
 
 
 def read_object(path: str | os.PathLike[str], check: Callable[[Any], object] = id) -> Any:

@@ -116,6 +116,7 @@ class RatioSvm(Storable):
 
     def check_loaded(self) -> None:
         require(self.ratios.shape == self.weights.shape, "weights")
+        require(self.weights.shape[1:] == self.intercepts.shape, "weights")
 
     def scores(self, X: csr_array) -> np.ndarray:
         pairs = zip(self.ratios.T, self.weights.T, strict=True)

@@ -109,7 +109,7 @@ class NeighbourMethod(Supervised):
         if not hasattr(self, "classes_"):
             return
         sizes = {len(self.rows_), len(self.labels_), len(self.excerpts_), self.references_.shape[0]}
-        require(len(sizes) == 1, "references")
+        require(len(sizes) == 1 and set(map(type, self.excerpts_)) == {str}, "references")
         require(np.isin(self.labels_, np.arange(len(self.classes_))).all(), "references")
         masses = self.references_
         require((masses.data > 0).all() and np.allclose(masses.sum(axis=1), 1), "references")

@@ -25,6 +25,7 @@ from polarity.methods.features import (
 )
 from polarity.methods.lexicons import Afinn
 from polarity.parameters import Folds, Positive, parameters
+from polarity.storable import require
 from polarity.text.corpus import Corpus
 from polarity.text.view import Forms, View
 
@@ -41,6 +42,10 @@ class RatingFeatures(NgramFeatures):
 
     def transform(self, texts: Corpus) -> csr_array:
         return _rescaled(super().transform(texts), self.scale)
+
+    def check_loaded(self) -> None:
+        super().check_loaded()
+        require(self.scale is None or self.scale.shape == (len(self.index),), "n-gram scales")
 
 
 @parameters

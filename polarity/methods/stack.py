@@ -86,6 +86,7 @@ class Stack(Selection):
         if not hasattr(self, "classes_"):
             return
         require(self.weights_.shape[1:] == self.intercepts_.shape, "weights")
+        require([type(name) for name in self.names_] == [str] * len(self.members_), "members")
         for member in self.members_:
             require(np.array_equal(member.classes_, self.classes_), "members' classes")
 

@@ -172,14 +172,14 @@ def test_options_may_stand_between_the_arguments(run, model):
     assert "reviews.csv: 300 texts" in run("bench", "reviews.csv", "--methods", "afinn")[1]
 
 
-@pytest.mark.parametrize(("fails", "code"), [("True", 2), ("len(texts) > 1", 1)])
+@pytest.mark.parametrize(("fails", "code"), [("True", 2), ("len(texts) > 9", 1)])
 def test_a_saved_plugins_fault_is_shown_with_its_line(run, reviews_csv, fails, code):
     Path("late.py").write_text(
         "import polarity\n"
         "@polarity.register('late')\n"
         "class Late(polarity.PolarityClassifier):\n"
         "    def learn(self, texts, y): pass\n"
-        f"    def class_scores(self, texts): return [1 / (not {fails})]\n"
+        f"    def class_scores(self, texts): return [1 / (not {fails})] * len(texts)\n"
     )
     assert run("train", reviews_csv, "--method", "late", "-o", "m", "--plugin", "late.py")[0] == 0
     status, _, notes = run("predict", "m", reviews_csv, "--plugin", "late.py")
