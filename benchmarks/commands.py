@@ -109,10 +109,13 @@ def calls():
 
 
 def works(wanted):
+    chosen = [line for line in COMMANDS if line.startswith(wanted)]
     for line in COMMANDS:
-        # Later commands read what these write.
-        if line.startswith(wanted) or (line.startswith("train") and "predict".startswith(wanted)):
+        output = line.split()[-1]
+        if line in chosen:
             yield f"polarity {line}".replace(f"'{TEXT}'", "TEXT"), partial(command, line)
+        elif any(output in later.split()[1:3] for later in chosen) and "." in output:
+            command(line)
     yield from ((name, call) for name, call in calls() if name.startswith(wanted))
 
 

@@ -15,6 +15,8 @@ Weights = tuple[np.ndarray, np.ndarray]
 
 # liblinear's own default for its dual solvers. scikit-learn's 1e-4 is slower and no more accurate.
 _DUAL_TOLERANCE = 0.1
+# On noisy labels NBSVM's long rows take hundreds of passes, and the later ones change few labels.
+_NBSVM_PASSES = 100
 
 
 def naive_bayes(X: csr_array, y: np.ndarray, costs: np.ndarray, alpha: float) -> Weights:
@@ -39,12 +41,17 @@ def log_count_ratio(totals: np.ndarray, positive: int, alpha: float) -> np.ndarr
     )
 
 
-def svm(X: Any, y: np.ndarray, row_costs: np.ndarray, C: float, seed: int) -> Weights:
+def svm(
+    X: Any, y: np.ndarray, row_costs: np.ndarray, C: float, seed: int, passes: int = 1000
+) -> Weights:
     """One-against-rest support vector machines with the squared hinge loss."""
     from sklearn.svm import LinearSVC
 
     return _fitted(
-        LinearSVC(C=C, dual=True, tol=_DUAL_TOLERANCE, random_state=seed), X, y, row_costs
+        LinearSVC(C=C, dual=True, tol=_DUAL_TOLERANCE, max_iter=passes, random_state=seed),
+        X,
+        y,
+        row_costs,
     )
 
 
@@ -91,7 +98,7 @@ def nbsvm(
     weights, intercepts = [], []
     for positive in one_against_rest(len(costs)):
         ratio, inside = log_count_ratio(totals, positive, alpha), y == positive
-        w, b = svm(scaled(X, ratio), inside, row_costs, C, seed)
+        w, b = svm(scaled(X, ratio), inside, row_costs, C, seed, _NBSVM_PASSES)
         mean = np.abs(w).sum() / max(len(w), 1)
         prior = np.log(row_costs[inside].sum() / row_costs[~inside].sum())
         weights.append(((1 - beta) * mean + beta * w[:, 0]) * ratio)
