@@ -14,6 +14,7 @@ from polarity.errors import PolarityError
 MAX_KEYWORD_BYTES = 1_000_000
 SEPARATOR = re.compile(r"[\t,;|]")
 
+_AFTER_NAME = re.compile(r"[:=\t,;|]")
 _ASPECT_COLUMN = re.compile(r"(aspect|categor(y|ie)|topic|name)s?")
 _KEYWORD_COLUMN = re.compile(r"(key ?)?(word|term).*|")
 _TITLE_LINES = 20
@@ -27,7 +28,7 @@ def parse_keywords(lines: Iterable[str]) -> dict[str, list[str]]:
     aspects: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}
     for line in lines:
-        name, *rest = re.split(r"[:=\t,;|]", line, maxsplit=1)
+        name, *rest = _AFTER_NAME.split(line, maxsplit=1)
         keywords = [_bare(cell) for cell in SEPARATOR.split("".join(rest))]
         if name := _bare(name):
             name = spellings.setdefault(tidy(name), name)
@@ -61,7 +62,7 @@ def read_keywords(path: str | os.PathLike[str]) -> dict[str, list[str]]:
 def _below_any_header(lines: list[str]) -> list[str]:
     """A table's rows with the aspect first, and without its other named columns."""
     for at, line in enumerate(lines[:_TITLE_LINES]):
-        header = [tidy(_bare(cell)) for cell in re.split(r"[:=\t,;|]", line)]
+        header = [tidy(_bare(cell)) for cell in _AFTER_NAME.split(line)]
         aspect = [i for i, name in enumerate(header) if _ASPECT_COLUMN.fullmatch(name)]
         if not aspect or not any(name and _KEYWORD_COLUMN.fullmatch(name) for name in header):
             continue

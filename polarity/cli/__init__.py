@@ -33,9 +33,10 @@ class _Parser(argparse.ArgumentParser):
     def parse(self, argv: list[str]) -> argparse.Namespace:
         """Options may stand between the positional arguments, as in `MODEL -o OUT FILE`."""
         args, left_over = self.parse_known_args(argv)
-        if left_over and not hasattr(args, "action"):
-            return self.parse_intermixed_args(argv)
-        return self.parse_args(argv)
+        if not left_over:
+            return args
+        # argparse cannot intermix where there are subcommands, so there this only gives the error.
+        return (self.parse_args if hasattr(args, "action") else self.parse_intermixed_args)(argv)
 
     def error(self, message: str) -> NoReturn:
         raise PolarityError(f"{message} (see {self.prog} --help)")
