@@ -18,7 +18,7 @@ EDITION = 2
 _RULES = (
     "negators particles stopwords contrast joins conjunctions rewrites seeds generic intensifiers "
     "determiners subjects copulas prenominal adjective-endings noun-endings "
-    "idioms affixes suffixes"
+    "idioms affixes suffixes first-names after-names"
 )
 
 

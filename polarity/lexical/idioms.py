@@ -56,9 +56,9 @@ class Idioms:
     def actions(self, words: Corpus, kinds: np.ndarray) -> np.ndarray:
         """The actions on each token, as bits. `kinds` has each word's part in negation."""
         symbols = words.lookup(self.symbols, _OTHER, np.int32)
-        for at in words.ending(tuple(self.endings)).tolist():
-            fitting = (s for ending, s in self.endings.items() if words.words[at].endswith(ending))
-            symbols[at] = symbols[at] or next(fitting)
+        for ending, symbol in self.endings.items():
+            for at in words.ending(ending):
+                symbols[at] = symbols[at] or symbol
         symbols[(kinds == PUNCTUATION) & (symbols == _OTHER)] = _MARK
         found = np.zeros(len(words.ids), np.uint8)
         _match(words.ids, words.offsets, symbols, *self.tables, found)

@@ -1,6 +1,6 @@
 """Texts as a word list should see them: no names, and hashtags and compounds in their parts."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class Reading:
         """Each token's part in negation, and whether an idiom makes it count for nothing."""
         words = self.words
         kinds = word_kinds(words, self.language)
-        kinds[words.flags(NAME.__eq__)] = WORD
+        kinds[words.lookup({NAME: True}, False, bool)] = WORD
         actions = np.zeros(len(words.ids), np.uint8)
         if self.rules:
             actions = idioms_of(self.language).actions(words, kinds)
@@ -52,8 +52,9 @@ class Reading:
         """The token of the texts that each of these tokens of `words` came from."""
         if self.words is self.whole:
             return positions
-        spaced = _spaced(self.whole.words, self.language)
-        sizes = np.array([word.count(" ") + 1 for word in spaced], np.int64)
+        sizes = np.ones(len(self.whole.words), np.int64)
+        for word, spelling in _spaced(self.whole.words, self.language).items():
+            sizes[word] += spelling.count(" ")
         return np.searchsorted(sizes[self.whole.ids].cumsum(), positions, side="right")
 
 
@@ -62,18 +63,17 @@ def in_parts(words: Corpus, language: Language) -> Corpus:
     return words.spell_out(_spaced(words.words, language))
 
 
-def _spaced(words: list[str], language: Language) -> list[str]:
-    """Each word, with spaces between its parts."""
-    found = list(words)
-    joined = [at for at, word in enumerate(words) if ("#" in word or "-" in word) and len(word) > 1]
-    tags = [at for at in joined if words[at][0] == "#"]
+def _spaced(words: list[str], language: Language) -> dict[int, str]:
+    """By position, each word that may have parts, with spaces between them."""
+    found = {at: w for at, w in enumerate(words) if ("#" in w or "-" in w) and len(w) > 1}
+    tags = [at for at in found if words[at][0] == "#"]
     inner = [words[at][1:].replace("_", " ") for at in tags]
     for at, parts in zip(
         tags, hashtags.spaced(inner) if tags and language.tagged else inner, strict=True
     ):
         # Like a compound, a tag is a phrase by itself, so its negation ends with it.
         found[at] = " ".join(f"# {parts} #".split())
-    for at in joined:
+    for at in found:
         if words[at][0].isalpha() and "-" in words[at]:
             found[at] = " ".join(_compound(words[at], language["affixes"]))
     return found
@@ -100,7 +100,31 @@ def _without_names(texts: Corpus, language: Language) -> Corpus:
     parts[kinds > NEGATOR] = _MARK
     shouted = texts.flags(str.isupper)
     names = _names(words.ids, words.offsets, parts, texts.capitals, texts.ids, shouted)
+    names[_first_names(texts, words, language)] = True
     return words.replace(names, NAME) if names.any() else words
+
+
+def _first_names(texts: Corpus, words: Corpus, language: Language) -> list[int]:
+    """The tokens at which a word such as "Hope" is a name, where any other capital would not be."""
+    assert texts.capitals is not None
+    listed = words.lookup(_with_possessives(language), False, bool)[words.ids]
+    found, after_names = [], language["after-names"]
+    for at in np.flatnonzero(listed & texts.capitals).tolist():
+        row, word = words.rows[at], texts.words[texts.ids[at]]
+        before, after, next_but_one = (
+            words.words[words.ids[near]] if near in range(*words.offsets[row : row + 2]) else ""
+            for near in (at - 1, at + 1, at + 2)
+        )
+        follows = after in after_names or (len(after) > 4 and f"*{after[-2:]}" in after_names)
+        follows |= f"{after} {next_but_one}" in after_names
+        if word.islower() and (follows or "'" in word or before in language["copulas"]):
+            found.append(at)
+    return found
+
+
+@lru_cache(maxsize=32)
+def _with_possessives(language: Language) -> dict[str, bool]:
+    return {form: True for name in language["first-names"] for form in (name, f"{name}'s")}
 
 
 @compiled()

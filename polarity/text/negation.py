@@ -30,7 +30,7 @@ def word_kinds(corpus: Corpus, language: Language) -> np.ndarray:
     words = corpus.words
     kinds = np.where(np.strings.isalnum(np.array(words, "U1")), WORD, PUNCTUATION).astype(np.uint8)
     for ending in (word[1:] for word in language["negators"] if word[0] == "*"):
-        kinds[corpus.ending((ending, ending.upper()))] = NEGATOR
+        kinds[corpus.ending(ending) + corpus.ending(ending.upper())] = NEGATOR
     listed = corpus.lookup(_listed_kinds(language), WORD, np.uint8)
     return np.where(listed, listed, kinds)
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polarity.core.storage import read_object
-from polarity.languages import ENGLISH, Language
+from polarity.languages import ENGLISH, Language, english
 from polarity.lexical.lexicon import Lexicon, Valences
 from polarity.lexical.reading import Reading
 from polarity.model.base import Evidence
@@ -151,5 +151,7 @@ class GeneralModel(Storable):
 
 @cache
 def ready_made() -> GeneralModel:
-    """The English model that comes with the package."""
-    return read_object(lexicons_folder() / ENGLISH / "general.model").resources_[GENERAL]
+    """The English model that comes with the package, and so reads by the package's rules."""
+    model = read_object(lexicons_folder() / ENGLISH / "general.model").resources_[GENERAL]
+    model.language = english()
+    return model

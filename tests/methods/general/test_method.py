@@ -70,6 +70,20 @@ def test_who_someone_is_changes_no_score(model, words, group):
     assert np.ptp(scores, axis=0) == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.parametrize(
+    "template", ["{} served us.", "{}'s desk is here", "My name is {}", "{} and I had lunch"]
+)
+def test_a_first_name_that_is_also_a_word_is_read_as_a_name(model, template):
+    names = ["Olga", "Hope", "Joy", "Will", "Patience", "Sunny"]
+    scores = model.decision_function([template.format(name) for name in names])
+    assert np.ptp(scores, axis=0) == pytest.approx(0, abs=1e-9)
+
+
+def test_such_a_word_still_counts_where_it_is_no_name(model):
+    assert model.explain("Rich flavour, and a joy to use").contributions.keys() >= {"rich", "joy"}
+    assert model.explain("Hope it arrives").contributions["hope"] > 0
+
+
 def test_further_degrees_take_further_lean():
     weights, intercepts = class_weights([0.5, -1, 0, 1, -0.5])
     leans = np.array([[-3, -0.5], [-0.8, -0.5], [0, -0.5], [0.8, -0.5], [3, -0.5]])
