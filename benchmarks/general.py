@@ -22,7 +22,7 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import polarity
 from polarity import Corpus, Dataset
-from polarity.bench.protocols import part_of
+from polarity.bench.splitting.protocols import part_of
 from polarity.labels import polarities
 from polarity.methods.general.model import GENERAL
 from polarity.text.overlap import shared_texts

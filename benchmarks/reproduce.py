@@ -11,7 +11,7 @@ import numpy as np
 from tabulate import tabulate
 
 import polarity
-from polarity.bench.protocols import part_of
+from polarity.bench.splitting.protocols import part_of
 from polarity.data.corpora.catalogue import CATALOGUE
 from polarity.text.detection import foreign_rows
 

@@ -14,6 +14,7 @@ _HOMES = {
     "PolarityClassifier": "polarity.model.base",
     "PolarityError": "polarity.errors",
     "Report": "polarity.bench.report",
+    "Suite": "polarity.bench.report",
     "available": "polarity.core.registry",
     "compare": "polarity.bench.runner",
     "create": "polarity.core.registry",
@@ -26,6 +27,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from polarity import testing as testing
     from polarity.bench.report import Report as Report
+    from polarity.bench.report import Suite as Suite
     from polarity.bench.runner import compare as compare
     from polarity.core.registry import available as available
     from polarity.core.registry import create as create

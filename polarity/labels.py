@@ -65,6 +65,20 @@ def polarities(classes: Sequence[Any]) -> list[float] | None:
     return [value / (high if value > 0 else low) if value else 0.0 for value in values]
 
 
+def aligned(theirs: list, ours: list) -> dict:
+    """Our class for each of theirs: the same label, or else the same polarity."""
+    their_places, our_places = polarities(theirs), polarities(ours)
+    if set(theirs) <= set(ours) or their_places is None or our_places is None:
+        return {label: label for label in theirs if label in ours}
+    # With one class a side, only the sign matters. Finer scales must match point for point.
+    signs = np.sign(our_places).tolist()
+    if len(set(signs)) == len(signs):
+        their_places, our_places = np.sign(their_places).tolist(), signs
+    by_place = dict(zip(our_places, ours, strict=True))
+    pairs = zip(theirs, their_places, strict=True)
+    return {label: by_place[place] for label, place in pairs if place in by_place}
+
+
 def ordered(classes: Iterable[Any]) -> list[Any]:
     """From most negative to most positive, or by name where that means nothing."""
     by_name = sorted(classes, key=str)

@@ -1,5 +1,7 @@
 """From what the user asked for to the estimators that will run."""
 
+import os
+import zipfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +14,7 @@ from polarity.core.specs import Spec, create_from_spec, parse_specs
 from polarity.errors import PolarityError
 from polarity.model import estimators
 from polarity.model.base import needs_labels
+from polarity.model.saved import Saved
 from polarity.model.tuning import NestedSelection
 
 
@@ -28,6 +31,18 @@ class Candidate:
     chosen: set[str] = field(default_factory=set)
     # Rows with the same key differ only in the model's `sweepable` parameter, and share one fit.
     fit_key: str = ""
+    # Whether this is the row that `--nested` adds to a sweep.
+    nested: bool = False
+
+    def takes(self, setting: str) -> bool:
+        """Whether the run's value for this setting reaches the row."""
+        known = any(setting in estimators.settings_of(model) for model in self._models())
+        return known and setting not in self.chosen
+
+    def shared_settings(self) -> dict[str, Any]:
+        """The row's settings. For one that chooses, those in which its candidates agree."""
+        first, *others = map(estimators.settings_of, self._models()[1:] or self._models())
+        return {k: v for k, v in first.items() if all(o[k] is v or o[k] == v for o in others)}
 
     def weigh_classes(self) -> None:
         """Unless the user chose otherwise, or the method has its own correction for class sizes."""
@@ -52,8 +67,10 @@ class Candidate:
         return [self.model, *(self.model.candidates.values() if nested else ())]
 
 
-def list_candidates(methods: Any, task: str, nested: bool) -> list[Candidate]:
-    """`methods` is a spec, a list of specs and estimators, or a mapping of names to estimators."""
+def list_candidates(methods: Any, task: str, nested: bool, tune: bool = False) -> list[Candidate]:
+    """`methods` is a list of specs, model files and estimators, one of those, or a mapping of
+    names to estimators.
+    """
     if isinstance(methods, Mapping):
         found = [_given(str(name), model) for name, model in methods.items()]
     else:
@@ -66,8 +83,13 @@ def list_candidates(methods: Any, task: str, nested: bool) -> list[Candidate]:
         )
         found = []
         for item in listed:
-            if isinstance(item, str):
-                found += [c for spec in _specs(item, task) for c in _from_spec(spec, nested)]
+            if isinstance(item, os.PathLike):
+                found.append(_saved(os.fspath(item)))
+            elif isinstance(item, str) and _is_file(item):
+                found.append(_saved(item))
+            elif isinstance(item, str):
+                for spec in _specs(item, task):
+                    found += _from_spec(spec, nested, tune)
             else:
                 name = registry.name_of(type(item)) or type(item).__name__
                 copies = sum(candidate.label.split(" #")[0] == name for candidate in found)
@@ -96,7 +118,48 @@ def _specs(text: str, task: str) -> Iterable[Spec]:
             yield spec
 
 
-def _from_spec(spec: Spec, nested: bool) -> list[Candidate]:
+def _is_file(typed: str) -> bool:
+    # Unlike Path.is_file, this takes a spec that is too long to be a file's name.
+    return typed not in registry.entries() and typed != "all" and os.path.isfile(typed)  # noqa: PTH113
+
+
+def _saved(path: str) -> Candidate:
+    if not zipfile.is_zipfile(path):
+        raise PolarityError(f"{path} is a file, not a method; give it to --dataset or --plugin")
+    return Candidate(path, Saved.family, Saved(path=path), fit_key=path)
+
+
+def _from_spec(spec: Spec, nested: bool, tune: bool) -> list[Candidate]:
+    if not spec.typed and _is_file(spec.name):
+        return [_saved(spec.name)]
+    found = _variants(spec)
+    if any(candidate.stopped for candidate in found):
+        return found
+    if tune:
+        grid = spec if spec.swept else _with_grid(spec, found[0].model)
+        return [_choosing(str(spec), grid)] if grid.swept else found
+    if nested and spec.swept:
+        found.append(_choosing(f"{spec} (nested)", spec, nested=True))
+    return found
+
+
+def _with_grid(spec: Spec, model: Any) -> Spec:
+    """The spec with its method's own values to try, for the parameters that it leaves open."""
+    grid = model.grid if estimators.is_native(model) else ""
+    return Spec(spec.name, parse_specs([f"{spec.name}:{grid}"])[0].typed | spec.typed)
+
+
+def _choosing(label: str, sweep: Spec, nested: bool = False) -> Candidate:
+    """One row that chooses among the sweep's values."""
+    rows, choices = _variants(sweep), {}
+    for row, variant in zip(rows, sweep.variants(), strict=True):
+        choices[",".join(f"{key}={variant.typed[key][0]}" for key in sweep.swept)] = row.model
+    share_a_fit = len({row.fit_key for row in rows}) == 1
+    model = NestedSelection(candidates=choices, share_a_fit=share_a_fit)
+    return Candidate(label, model=model, chosen=rows[0].chosen, fit_key=label, nested=nested)
+
+
+def _variants(spec: Spec) -> list[Candidate]:
     if spec.name not in registry.entries() and (broken := registry.broken_plugins()):
         return [Candidate(str(spec), stopped=("failed", f"not registered; {broken[0].target}"))]
     family = registry.entry(spec.name).describe()[0]
@@ -117,11 +180,6 @@ def _from_spec(spec: Spec, nested: bool) -> list[Candidate]:
             if needs_labels(model, family):
                 candidate.family = "supervised"
         found.append(candidate)
-    if nested and spec.swept and not any(candidate.stopped for candidate in found):
-        choices = {candidate.label: clone(candidate.model, safe=False) for candidate in found}
-        label = f"{spec} (nested)"
-        model = NestedSelection(candidates=choices)
-        found.append(Candidate(label, model=model, chosen=found[0].chosen, fit_key=label))
     return found
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 
 from polarity.bench.document import Checks, Drift, TestFacts
-from polarity.bench.splits import Protocol
+from polarity.bench.splitting.splits import Protocol
 from polarity.languages import Language
 from polarity.learners.chi_square import chi_square
+from polarity.model.features import text_frequencies
 from polarity.text.corpus import Corpus
 from polarity.text.near_copies import near_copies
 from polarity.text.ngrams import count_matrix
@@ -26,12 +27,14 @@ def data_checks(protocol: Protocol, language: Language) -> tuple[Checks, dict[st
     labelled = np.unique(np.column_stack([groups, y]), axis=0)[:, 0]
     tests: dict[str, TestFacts] = {}
     for name, rows in protocol.tests.items():
-        pairs = [(split.tests[name], split.train) for split in protocol.splits]
+        pairs = protocol.parts(name)
         seen = np.concatenate([test[np.isin(worded[test], worded[train])] for test, train in pairs])
-        drift: Drift = _drift(protocol, rows, language) if protocol.same_period else {}
+        near = np.concatenate([near_copies(protocol.corpus, *pair) for pair in pairs])
+        drift: Drift = _drift(protocol, name, language) if protocol.same_period else {}
         tests[name] = {
             "documents": len(rows),
             "overlap": len(seen) / len(rows),
+            "near_copies": float(near.mean()),
             "overlapping_rows": np.sort(seen).tolist(),
             "class_shares": (np.bincount(y[rows], minlength=len(classes)) / len(rows)).tolist(),
             **drift,
@@ -53,26 +56,25 @@ def _imbalance(y: np.ndarray) -> float:
     return float(sizes.max() / sizes.min())
 
 
-def _drift(protocol: Protocol, rows: np.ndarray, language: Language) -> Drift:
+def _drift(protocol: Protocol, test: str, language: Language) -> Drift:
     """How a period's words and classes differ from those of the training rows."""
     words: Corpus = View(language, content_only=True)(protocol.corpus)
     counts = count_matrix(words.ids[None], words.offsets, len(words.words))
-    sides = (protocol.splits[0].train, rows)
-    present = np.column_stack(
-        [np.bincount(counts[s].indices, minlength=counts.shape[1]) for s in sides]
-    )
+    parts = protocol.parts(test)
+    # The reference's own earlier steps are training rows too, and say nothing about a change.
+    sides = (np.setdiff1d(parts[0][1], protocol.tests[test]), protocol.tests[test])
+    present = np.column_stack([text_frequencies(counts[rows]) for rows in sides])
     statistic = chi_square(present, np.array([len(side) for side in sides]))[:, 1]
     ranked = np.argsort(-statistic, kind="stable")
     rising = [w for w in ranked[:_DRIFTED_WORDS] if statistic[w] > _SIGNIFICANT_CHI_SQUARE]
     falling = [w for w in ranked[::-1][:_DRIFTED_WORDS] if statistic[w] < -_SIGNIFICANT_CHI_SQUARE]
-    tested = counts[rows]
+    unseen = sum(
+        (counts[rows] @ (text_frequencies(counts[train]) == 0)).sum() for rows, train in parts
+    )
     classes = len(protocol.data.classes)
     before, after = (np.bincount(protocol.y[s], minlength=classes) / len(s) for s in sides)
     return {
-        "unseen_words": float(
-            tested.data[present[tested.indices, 0] == 0].sum() / max(tested.data.sum(), 1)
-        ),
-        "near_copies": float(near_copies(protocol.corpus, rows, sides[0]).mean()),
+        "unseen_words": float(unseen / max(counts[sides[1]].sum(), 1)),
         "class_shift": (after - before).tolist(),
         "rising_words": [words.words[w] for w in rising],
         "falling_words": [words.words[w] for w in falling],

@@ -51,6 +51,10 @@ class ProtocolFacts(TypedDict):
     stratified_folds: bool
     #: The row that the others' `difference` is from.
     against: NotRequired[str]
+    #: How many seeds each score is the mean of, counting up from the signature's.
+    seeds: NotRequired[int]
+    #: What the rows that have `chosen` were tuned on.
+    tuned_on: NotRequired[str]
 
 
 class Checks(TypedDict):
@@ -71,8 +75,6 @@ class Drift(TypedDict, total=False):
     """Only the test sets of a time gap have these."""
 
     unseen_words: float
-    #: The share of the texts that differ from a training text in only a few words.
-    near_copies: float
     class_shift: list[float]
     rising_words: list[str]
     falling_words: list[str]
@@ -82,6 +84,8 @@ class TestFacts(Drift):
     documents: int
     overlap: float
     overlapping_rows: NotRequired[list[int]]
+    #: The share of the texts that differ from a training text in only a few words, or in none.
+    near_copies: NotRequired[float]
     class_shares: list[float]
     rows: list[int]
     labels: list[Label]
@@ -146,6 +150,11 @@ class Finished(_Row, Usage, RatingErrors):
     difference: NotRequired[float]
     difference_interval: NotRequired[list[float]]
     difference_p_value: NotRequired[float]
+    #: With several seeds: each metric's standard deviation, and the answers of all but the first.
+    deviation: NotRequired[dict[str, float]]
+    further_predictions: NotRequired[list[list[Label]]]
+    #: The settings that tuning chose, for each fit.
+    chosen: NotRequired[list[str]]
 
 
 Result = Finished | Stopped
@@ -200,6 +209,56 @@ class Document(TypedDict):
     learning_curve: list[CurvePoint]
     disagreements: Disagreements | None
     distances: Distances | None
+
+
+class Ranks(TypedDict):
+    #: Of the methods that finished on every corpus, best first.
+    mean: dict[str, float]
+    corpora: int
+    friedman_p_value: float
+    critical_difference: float
+
+
+class Change(TypedDict):
+    """A difference in the ranking metric."""
+
+    change: float
+    interval: list[float]
+    p_value: float
+
+
+class Ageing(Change):
+    """A method's mean change from a training period to later ones, less that of `against`."""
+
+    method: str
+    against: str | None
+
+
+class Remedy(Change):
+    """A score on the last period, and its change from that of the first period's model."""
+
+    method: str
+    remedy: Literal["none", "all", "recent", "unlabelled"]
+    score: float
+
+
+class Matrix(TypedDict):
+    """Each report is trained on one of `names`, and has them all as its test sets."""
+
+    of: Literal["periods", "corpora"]
+    names: list[str]
+    ageing: list[Ageing]
+    remedies: list[Remedy]
+    notes: list[str]
+
+
+class SuiteDocument(TypedDict):
+    """What a run over several corpora, or with `--matrix`, writes."""
+
+    format: int
+    reports: list[Document]
+    ranks: Ranks | None
+    matrix: Matrix | None
 
 
 def ranking_score(document: Document, row: Finished) -> float:

@@ -1,8 +1,8 @@
 """Filling in the keys that older results files lack."""
 
-import numpy as np
-
 from polarity.bench.document import Document, finished
+from polarity.bench.predictions import answers_of
+from polarity.labels import positions
 from polarity.stats.metrics import Metrics
 from polarity.stats.significance import interval
 
@@ -18,5 +18,6 @@ def fill_in(document: Document) -> None:
     for done in finished(document["results"]):
         done.setdefault("outside_labels", any("the labels" in o for o in done["learned_from"]))
         if "interval" not in done:
-            table = np.array(done["confusion"])
-            done["interval"] = interval(Metrics(dataset["classes"]), protocol["ranked_by"], table)
+            truth = positions(document["tests"][done["test"]]["labels"], dataset["classes"])
+            metrics, answers = Metrics(dataset["classes"]), answers_of(done, dataset["classes"])
+            done["interval"] = interval(metrics, protocol["ranked_by"], truth, answers)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from polarity.bench.predictions import Predictions
-from polarity.bench.splits import Protocol
+from polarity.bench.splitting.splits import Protocol
 from polarity.errors import PolarityError
 from polarity.labels import number, polarities
 from polarity.tabular import names
@@ -27,7 +27,10 @@ _HEADERS = (
 
 
 def export_splits(protocol: Protocol, path: Path) -> None:
-    """One row per text. `test` is empty for a training row, and a fold trains on the others."""
+    """One row per text. `test` is empty for a training row, and a fold trains on the others.
+
+    In forward splits, `trains` lists the folds that a row is a training row of.
+    """
     size = len(protocol.y)
     test, fold = np.full(size, "", object), np.full(size, None, object)
     for count, split in enumerate(protocol.splits, 1):
@@ -35,6 +38,11 @@ def export_splits(protocol: Protocol, path: Path) -> None:
             test[rows], fold[rows] = name, count
     columns = {"text": protocol.data.texts, "label": protocol.data.labels, "test": test}
     frame = pd.DataFrame(columns | ({"fold": fold} if len(protocol.splits) > 1 else {}))
+    if protocol.same_period and len(protocol.splits) > 1:
+        frame["trains"] = ""
+        for count, split in enumerate(protocol.splits, 1):
+            frame.loc[split.train, "trains"] += f" {count}"
+        frame["trains"] = frame["trains"].str.strip()
     write_batches([frame.iloc[np.union1d(protocol.splits[0].train, _tested(protocol))]], path)
 
 

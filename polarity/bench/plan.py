@@ -1,13 +1,10 @@
 """What is settled before any method runs: the splits, the language and the ranking metric."""
 
-import time
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from polarity.bench.checks import data_checks
 from polarity.bench.document import METRICS, Checks, DatasetFacts, Metric, TestFacts
-from polarity.bench.protocols import choose_protocol
-from polarity.bench.splits import Protocol
+from polarity.bench.splitting.splits import Protocol
 from polarity.data.dataset import Dataset
 from polarity.errors import PolarityError, unknown
 from polarity.labels import polarities
@@ -34,22 +31,18 @@ class Plan:
 def make_plan(
     data: Dataset,
     tests: dict[str, Dataset],
+    protocol: Protocol,
     *,
-    folds: int | None = None,
-    train_period: object = None,
-    test_periods: Sequence[object] = (),
     task: str = "polarity",
     metric: str | None = None,
     language: str | None = None,
     seed: int = 0,
+    encoding_seconds: float = 0.0,
 ) -> Plan:
     if task == "rating" and polarities(data.classes) is None:
         raise PolarityError(
             f"--task rating needs ordered labels, and {data.name} has {data.classes[:5]}"
         )
-    started = time.perf_counter()
-    protocol = choose_protocol(data, tests, folds, train_period, test_periods, seed)
-    encoding_seconds = time.perf_counter() - started
     training = protocol.corpus.take(protocol.splits[0].train)
     spoken = detection.settled(language or data.language or "auto", training)
     checks, test_facts = data_checks(protocol, spoken)

@@ -1,11 +1,13 @@
 """What scoring takes: the answers of each row of the table, wherever they came from."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from polarity.bench.document import Distances, StoppedStatus, Usage
+from polarity.bench.document import Distances, Finished, StoppedStatus, Usage
+from polarity.labels import positions
 
 
 @dataclass
@@ -14,6 +16,7 @@ class Predictions:
 
     method: str
     #: For each test set, the class position given to each of its rows in `Protocol.tests`.
+    #: With several seeds, it has a row for each.
     answers: dict[str, np.ndarray] = field(default_factory=dict)
     #: The status and reason of a row with no answers.
     stopped: tuple[StoppedStatus, str] | None = None
@@ -26,6 +29,7 @@ class Predictions:
     learned_from: list[str] = field(default_factory=list)
     outside_labels: bool = False
     resumed: bool = False
+    chosen: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -39,3 +43,46 @@ class Run:
     shared_seconds: dict[str, float]
     word2vec_seconds: float
     versions: dict[str, str]
+
+
+def answers_of(row: Finished, classes: list[Any]) -> np.ndarray:
+    """The class positions that a result gave, in a row for each seed."""
+    seeds = [row["predictions"], *row.get("further_predictions", ())]
+    size = sum(map(sum, row["confusion"]))
+    return np.array([positions(labels, classes) for labels in seeds]).reshape(len(seeds), size)
+
+
+def over_seeds(runs: list[Run]) -> Run:
+    """Runs of the same methods on the same test rows, as one."""
+    first = runs[0]
+    rows = [_joined(each) for each in zip(*(run.predictions for run in runs), strict=True)]
+    curve = first.curve and [
+        (each[0][0], _joined([found for _, found in each]))
+        for each in zip(*(run.curve or () for run in runs), strict=False)
+    ]
+    shared: dict[str, float] = {}
+    for run in runs:
+        shared |= {name: shared.get(name, 0) + s for name, s in run.shared_seconds.items()}
+    trained = sum(run.word2vec_seconds for run in runs)
+    return replace(
+        first, predictions=rows, curve=curve, shared_seconds=shared, word2vec_seconds=trained
+    )
+
+
+def _joined(seeds: Sequence[Predictions]) -> Predictions:
+    if stopped := [each for each in seeds if each.stopped]:
+        return stopped[0]
+    first = seeds[0]
+    return replace(
+        first,
+        answers={test: np.array([each.answers[test] for each in seeds]) for test in first.answers},
+        usage={test: _mean([each.usage[test] for each in seeds]) for test in first.usage},
+        remarks=list(dict.fromkeys(text for each in seeds for text in each.remarks)),
+        resumed=all(each.resumed for each in seeds),
+        chosen=[choice for each in seeds for choice in each.chosen],
+    )
+
+
+def _mean(usages: list[Any]) -> Any:
+    columns = {name: [usage[name] for usage in usages] for name in usages[0]}
+    return {name: None if None in seen else float(np.mean(seen)) for name, seen in columns.items()}

@@ -2,82 +2,58 @@
 
 import json
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any
 
-from polarity.bench.document import FORMAT, Document, Finished, Result, ranked
+from polarity.bench.document import FORMAT, Document, Finished, Result, SuiteDocument, ranked
 from polarity.bench.migration import fill_in
+from polarity.bench.ranking import mean_ranks
+from polarity.bench.views.references import bibtex
 from polarity.errors import PolarityError, too_new, unknown
 from polarity.utils.files import atomic_path, check_output, write_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_TABLE_FORMATS = ("plain", "markdown", "latex", "html", "csv")
-_NOT_IN_FRAME = ("predictions", "confusion", "per_class", "parameters", "fold_accuracy", "nested")
+    from polarity.bench.views.charts import Chart
+
+_TABLE_FORMATS = ("plain", "markdown", "latex", "html", "csv", "bibtex")
+_NOT_IN_FRAME = (
+    "predictions",
+    "confusion",
+    "per_class",
+    "parameters",
+    "fold_accuracy",
+    "nested",
+    "further_predictions",
+)
 
 
-class Report:
-    """`data` is the document that `--json` writes; docs/evaluation.md lists its keys."""
+class Rendered(ABC):
+    """What is done alike with the results of one comparison and of several."""
 
-    def __init__(self, data: Document) -> None:
+    def __init__(self, data: Any) -> None:
         self.data = data
-        self._source: str | os.PathLike[str] | None = None
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Report":
-        """Read the file that `save` or `--json` wrote."""
-        content, report = Path(path).read_bytes(), cls(cast(Document, {}))
-        report._source = path
-        with report._blaming_the_file():
-            report.data = json.loads(content)
-            found = report.data["format"]
-            newer = found > FORMAT
-        if newer:
-            raise too_new(path, found, FORMAT)
-        with report._blaming_the_file():
-            # A tool that sorts the keys loses the order of the test sets, which the rows keep.
-            tests = report.data["tests"]
-            report.data["tests"] = {r["test"]: tests[r["test"]] for r in report.results} | tests
-            fill_in(report.data)
-        report.table()
-        return report
+        self._sources: list[Any] = []
 
     @property
-    def results(self) -> list[Result]:
-        return self.data["results"]
+    @abstractmethod
+    def documents(self) -> list[Document]: ...
 
     @property
     def ok(self) -> bool:
         """Whether every method ran or was skipped."""
-        return all(row["status"] in ("ok", "skipped") for row in self.results)
-
-    def ranked(self, test: str | None = None) -> list[Finished]:
-        """The finished rows of a test set, by default the first, best first."""
-        return ranked(self.data, test)
+        return all(r["status"] in ("ok", "skipped") for d in self.documents for r in d["results"])
 
     def table(self, format: str = "plain") -> str:
-        """The ranking as plain text, Markdown, LaTeX or CSV."""
-        from polarity.bench.views.tables import render
-
-        _check_format(format)
+        """The ranking as plain text, Markdown, LaTeX or CSV, or its sources as BibTeX."""
+        if format not in _TABLE_FORMATS:
+            raise unknown("format", format, _TABLE_FORMATS)
         with self._blaming_the_file():
-            return render(self.data, format)
-
-    @staticmethod
-    def overview(reports: Sequence["Report"], format: str = "plain") -> str:
-        """One table of several reports, with a column for each test set."""
-        from polarity.bench.views.overview import render
-
-        _check_format(format)
-        if not reports:
-            raise PolarityError("an overview needs at least one report")
-        for report in reports:
-            with report._blaming_the_file():
-                render([report.data], format)
-        return render([report.data for report in reports], format)
+            return bibtex(self.documents) if format == "bibtex" else self._table(format)
 
     def to_json(self) -> str:
         return json.dumps(self.data, default=str)
@@ -87,18 +63,15 @@ class Report:
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write one page with every table and figure. It needs no network and no script."""
-        from polarity.bench.views.page import render
-
-        check_output(path, self._source)
+        check_output(path, *self._sources)
         with self._blaming_the_file():
-            page = render(self.data)
+            page = self._page()
         write_text(path, page)
 
     def save_figures(
         self, folder: str | os.PathLike[str], formats: str | Sequence[str] = ("svg", "pdf")
     ) -> list[Path]:
         """Write each of the page's figures as SVG, PDF or PNG. Returns the files."""
-        from polarity.bench.views.charts import charts
         from polarity.render import drawing
 
         folder = Path(folder)
@@ -111,30 +84,31 @@ class Report:
         with self._blaming_the_file():
             files = {
                 folder / f"{chart.name}.{format}": drawing.rendered(chart.draw, format)
-                for chart in charts(self.data)
+                for chart in self._charts()
                 for format in formats
             }
         folder.mkdir(parents=True, exist_ok=True)
         for path in files:
-            check_output(path, self._source)
+            check_output(path, *self._sources)
         for path, content in files.items():
             with atomic_path(path) as scratch:
                 scratch.write_bytes(content)
         return list(files)
-
-    def to_dataframe(self) -> "pd.DataFrame":
-        """One row per method and test set."""
-        import pandas as pd
-
-        return pd.DataFrame(
-            [{k: v for k, v in r.items() if k not in _NOT_IN_FRAME} for r in self.results]
-        )
 
     def __repr__(self) -> str:
         return self.table()
 
     def _repr_html_(self) -> str:
         return self.table("html")
+
+    @abstractmethod
+    def _table(self, format: str) -> str: ...
+
+    @abstractmethod
+    def _page(self) -> str: ...
+
+    @abstractmethod
+    def _charts(self) -> list["Chart"]: ...
 
     @contextmanager
     def _blaming_the_file(self) -> Iterator[None]:
@@ -144,14 +118,132 @@ class Report:
         except (OSError, MemoryError, ImportError):
             raise
         except Exception as error:
-            if self._source is None:
+            if not self._sources:
                 raise
             cause = f"{type(error).__name__}: {error!s:.200}"
             raise PolarityError(
-                f"{self._source} is damaged or is not a results file ({cause})"
+                f"{' or '.join(map(str, self._sources))} is damaged or is not a results file "
+                f"({cause})"
             ) from error
 
 
-def _check_format(format: str) -> None:
-    if format not in _TABLE_FORMATS:
-        raise unknown("format", format, _TABLE_FORMATS)
+class Report(Rendered):
+    """`data` is the document that `--json` writes; docs/evaluation.md lists its keys."""
+
+    data: Document
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Any:
+        """Read the file that `save` or `--json` wrote. One of several comparisons is a `Suite`."""
+        content, found = Path(path).read_bytes(), cls({})
+        found._sources = [path]
+        with found._blaming_the_file():
+            data = json.loads(content)
+            newer = data["format"] > FORMAT
+        if newer:
+            raise too_new(path, data["format"], FORMAT)
+        loaded = Suite(data) if "reports" in data else cls(data)
+        loaded._sources = [path]
+        with loaded._blaming_the_file():
+            for document in loaded.documents:
+                # A tool that sorts the keys loses the order of the test sets, which the rows keep.
+                tests = document["tests"]
+                document["tests"] = {
+                    r["test"]: tests[r["test"]] for r in document["results"]
+                } | tests
+                fill_in(document)
+        loaded.table()
+        return loaded
+
+    @property
+    def documents(self) -> list[Document]:
+        return [self.data]
+
+    @property
+    def results(self) -> list[Result]:
+        return self.data["results"]
+
+    def ranked(self, test: str | None = None) -> list[Finished]:
+        """The finished rows of a test set, by default the first, best first."""
+        return ranked(self.data, test)
+
+    @staticmethod
+    def overview(reports: Sequence[Rendered], format: str = "plain") -> str:
+        """One table of several reports, with a column for each test set."""
+        return Suite.joining(reports).table(format)
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """One row per method and test set."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            [{k: v for k, v in r.items() if k not in _NOT_IN_FRAME} for r in self.results]
+        )
+
+    def _table(self, format: str) -> str:
+        from polarity.bench.views.tables import render
+
+        return render(self.data, format)
+
+    def _page(self) -> str:
+        from polarity.bench.views.page import render
+
+        return render(self.data)
+
+    def _charts(self) -> list["Chart"]:
+        from polarity.bench.views.charts import charts
+
+        return charts(self.data)
+
+
+class Suite(Rendered):
+    """The comparisons on several corpora, or those of a matrix."""
+
+    data: SuiteDocument
+
+    @classmethod
+    def of(cls, documents: list[Document]) -> "Suite":
+        if not documents:
+            raise PolarityError("a table of several reports needs at least one")
+        ranks = mean_ranks(documents)
+        return cls({"format": FORMAT, "reports": documents, "ranks": ranks, "matrix": None})
+
+    @classmethod
+    def joining(cls, reports: Sequence[Rendered]) -> "Suite":
+        """One suite from the results of separate runs."""
+        suite = cls.of([document for report in reports for document in report.documents])
+        suite._sources = [source for report in reports for source in report._sources]
+        return suite
+
+    @property
+    def documents(self) -> list[Document]:
+        return self.data["reports"]
+
+    @property
+    def reports(self) -> list[Report]:
+        """One for each corpus, or for each training set of a matrix."""
+        return list(map(Report, self.documents))
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """One row per training set, method and test set."""
+        import pandas as pd
+
+        matrix = self.data["matrix"]
+        names = matrix["names"] if matrix else [d["dataset"]["name"] for d in self.documents]
+        frames = [report.to_dataframe() for report in self.reports]
+        return pd.concat(frames, keys=names, names=["train"]).reset_index(0).reset_index(drop=True)
+
+    def _table(self, format: str) -> str:
+        from polarity.bench.views import matrix, overview
+
+        return (matrix if self.data["matrix"] else overview).render(self.data, format)
+
+    def _page(self) -> str:
+        from polarity.bench.views.page import render_suite
+
+        return render_suite(self.data, self._table("html"))
+
+    def _charts(self) -> list["Chart"]:
+        from polarity.bench.views.charts import suite_charts
+
+        return suite_charts(self.data)

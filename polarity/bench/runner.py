@@ -1,25 +1,26 @@
 """`polarity.compare`: every method on the same splits."""
 
 import os
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import repeat
 from typing import Any
 
 from polarity import languages
-from polarity.bench import outside
-from polarity.bench.candidates import list_candidates
-from polarity.bench.document import MACRO_METRICS
+from polarity.bench.comparison import Comparison
 from polarity.bench.execution import pool
-from polarity.bench.execution.run import run_methods
-from polarity.bench.plan import make_plan, reading_notes
-from polarity.bench.report import Report
-from polarity.bench.scoring import score
+from polarity.bench.matrix import run_matrix
+from polarity.bench.plan import reading_notes
+from polarity.bench.report import Report, Suite
+from polarity.bench.splitting.protocols import choose_protocol, part_of
 from polarity.data.dataset import Dataset
 from polarity.data.load import load_dataset
 from polarity.errors import PolarityError, unknown
 from polarity.utils.threads import thread_count
 
 _TASKS = ("polarity", "rating")
+_MOST_SEEDS = 100
 
 
 def compare(
@@ -41,8 +42,12 @@ def compare(
     unlabelled: Any = None,
     ignore: Any = None,
     nested: bool = False,
+    tune: bool = False,
+    dev: Any = None,
+    matrix: bool = False,
     learning_curve: bool = False,
     seed: int = 0,
+    seeds: int = 1,
     jobs: int | None = None,
     timeout: float | None = None,
     resume: bool = False,
@@ -50,71 +55,77 @@ def compare(
     progress: bool = False,
     tell: Callable[[str], object] | None = None,
     **reading: Any,
-) -> Report:
+) -> Any:
     """Run methods on a dataset and rank them. The options are those of `polarity bench`.
 
-    `methods` holds specs such as `"nb:alpha=0.5"` or estimators. `reading` goes to `load_dataset`.
+    Returns a `Report`, or a `Suite` of them for a list of datasets or a `matrix`. `methods` holds
+    specs such as `"nb:alpha=0.5"`, model files or estimators. `reading` goes to `load_dataset`.
     `predictions` gives each further row's name a file or a list of labels.
     `tell` is called with each note about the data as soon as it is read.
     """
-    started = time.perf_counter()
-    _check_options(task, language, seed, jobs, timeout)
+    _check_options(task, language, seed, seeds, jobs, timeout, examples)
+    sources, several = _listed(dataset), matrix or isinstance(dataset, list | tuple)
+    if several and (predictions or export_splits or (dev is not None and len(sources) > 1)):
+        raise PolarityError(
+            "--predictions, --export-splits and --dev belong to one dataset and one protocol; "
+            "run each with --json, and join them with polarity report"
+        )
     lanes = jobs if jobs and jobs > 0 else thread_count()
-    candidates = list_candidates(methods, task, nested)
-    _check_rows([c.label for c in candidates], list(predictions or ()), against)
-    if examples < 0:
-        raise PolarityError(f"--examples must be 0 or more, not {examples}")
+    comparison = Comparison(
+        list(methods) if isinstance(methods, Iterator) else methods,
+        task=task,
+        metric=metric,
+        language=language,
+        nested=nested,
+        tune=tune or (dev is not None and not nested),
+        seed=seed,
+        seeds=seeds,
+        against=against,
+        examples=examples,
+        predictions=predictions or {},
+        export_splits=export_splits,
+        settings={"vectors": vectors, "unlabelled": unlabelled, "ignore": ignore},
+        running={
+            "learning_curve": learning_curve,
+            "lanes": lanes,
+            "timeout": timeout,
+            "resume": resume,
+            "scheduler": scheduler,
+            "progress": progress,
+        },
+    )
+    rows = [candidate.label for candidate in comparison.candidates()]
+    _check_rows(rows, list(predictions or ()), against)
     if scheduler is None:
-        pool.warm_up(min(lanes, len(candidates) * (folds or 2)))
+        pool.warm_up(min(lanes, len(rows) * (folds or 2)))
     if task == "rating" and reading.get("stars") is None:
         reading["stars"] = "keep"
-    data = load_dataset(dataset, **reading)
+    corpora = [load_dataset(source, **reading) for source in sources]
     tests = {
         _name(source, at): load_dataset(source, **reading)
         for at, source in enumerate(_listed(test))
     }
-    if tell is not None:
+    if dev is not None:
+        comparison = replace(comparison, dev=_dev_part(load_dataset(dev, **reading)))
+    for data in corpora if tell else ():
         for note in reading_notes(data, tests):
-            tell(note)
+            tell(note)  # type: ignore[misc]
+    periods = _listed(test_period)
+    if matrix:
+        if tests or folds is not None:
+            raise PolarityError("--matrix makes its own splits, so it takes no --test or --folds")
+        return Suite(run_matrix(comparison, corpora, [*_listed(train_period), *periods]))
+    splitters = [
+        partial(choose_protocol, data, tests, folds, train_period, periods, seed)
+        for data in corpora
+    ]
+    documents = list(map(comparison.run, corpora, repeat(tests), splitters))
+    return Suite.of(documents) if several else Report(documents[0])
 
-    plan = make_plan(
-        data,
-        tests,
-        folds=folds,
-        train_period=train_period,
-        test_periods=_listed(test_period),
-        task=task,
-        metric=metric,
-        language=language,
-        seed=seed,
-    )
-    if export_splits is not None:
-        outside.export_splits(plan.protocol, export_splits)
-    given = [outside.outside_row(*each, plan.protocol) for each in (predictions or {}).items()]
-    settings = {
-        "language": plan.dataset["language"],
-        "random_state": seed,
-        "ranked_by": plan.ranked_by,
-        "vectors": vectors,
-        "unlabelled": unlabelled,
-        "ignore": ignore,
-    }
-    for candidate in candidates:
-        candidate.offer(settings)
-        if plan.ranked_by in MACRO_METRICS:
-            candidate.weigh_classes()
-    run = run_methods(
-        plan,
-        candidates,
-        learning_curve=learning_curve,
-        lanes=lanes,
-        timeout=timeout,
-        resume=resume,
-        scheduler=scheduler,
-        progress=progress,
-    )
-    run.predictions += given
-    return Report(score(plan, run, started, examples, against))
+
+def _dev_part(data: Dataset) -> Dataset:
+    """Of a corpus with an official split: its dev rows, or else its training rows."""
+    return part_of(data, "dev" if data.parts is not None and "dev" in data.parts else "train")
 
 
 def _check_rows(methods: list[str], given: list[str], against: str | None) -> None:
@@ -125,7 +136,13 @@ def _check_rows(methods: list[str], given: list[str], against: str | None) -> No
 
 
 def _check_options(
-    task: str, language: str | None, seed: int, jobs: int | None, timeout: float | None
+    task: str,
+    language: str | None,
+    seed: int,
+    seeds: int,
+    jobs: int | None,
+    timeout: float | None,
+    examples: int,
 ) -> None:
     if task not in _TASKS:
         raise unknown("task", task, _TASKS)
@@ -133,6 +150,10 @@ def _check_options(
         languages.get(language)
     if not 0 <= seed < 2**31:
         raise PolarityError(f"--seed must be from 0 to {2**31 - 1}, not {seed}")
+    if not 1 <= seeds <= _MOST_SEEDS:
+        raise PolarityError(f"--seeds must be from 1 to {_MOST_SEEDS}, not {seeds}")
+    if examples < 0:
+        raise PolarityError(f"--examples must be 0 or more, not {examples}")
     if jobs is not None and (jobs == 0 or jobs < -1):
         raise PolarityError(f"--jobs must be at least 1, or -1 for all cores, not {jobs}")
     if timeout is not None and not 0 < timeout < 1e9:

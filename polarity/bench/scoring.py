@@ -1,7 +1,8 @@
 """From a plan and its predictions to the results document."""
 
 import time
-from typing import Any
+from collections import Counter
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from polarity.bench.document import (
     Document,
     Example,
     Finished,
-    RatingErrors,
     Result,
     Stopped,
     Usage,
@@ -20,8 +20,7 @@ from polarity.bench.document import (
     ranked,
 )
 from polarity.bench.plan import Plan
-from polarity.bench.predictions import Predictions, Run
-from polarity.labels import positions
+from polarity.bench.predictions import Predictions, Run, answers_of
 from polarity.stats import significance
 from polarity.stats.metrics import Metrics, confusion, rebalanced
 
@@ -78,9 +77,12 @@ def score(
 class _Scorer:
     def __init__(self, plan: Plan) -> None:
         self.protocol, self.ranked_by = plan.protocol, plan.ranked_by
-        self.task, self.tests = plan.task, plan.tests
+        self.tests = plan.tests
         self.classes = plan.protocol.data.classes
         self.metrics = Metrics(self.classes)
+        self.measured = ["accuracy", "balanced_accuracy", "macro_f1"]
+        self.measured += ["f1_pn"] * (self.metrics.signs is not None)
+        self.measured += ["mae", "macro_mae"] * (plan.task == "rating")
 
     def results(self, predictions: list[Predictions]) -> list[Result]:
         """Each test set's rows, best first, then those that did not finish."""
@@ -118,7 +120,7 @@ class _Scorer:
         ]
         if best[0] is None or best[1] is None:
             return None
-        lexicon, trained = (self._positions(row) for row in best if row)
+        lexicon, trained = (answers_of(row, self.classes)[0] for row in best if row)
         truth, differ = self.protocol.y[rows], np.flatnonzero(lexicon != trained)
         shown = np.sort(np.random.default_rng(0).permutation(differ)[:quoted])
         examples: list[Example] = [
@@ -152,26 +154,24 @@ class _Scorer:
                 reason=reason,
                 nested=given.nested,
             )
-        rows, answers = self.protocol.tests[test], given.answers[test]
+        rows, answers = self.protocol.tests[test], np.atleast_2d(given.answers[test])
         truth, metrics = self.protocol.y[rows], self.metrics
-        table, right = confusion(truth, answers, len(self.classes)), truth == answers
-        folds = [np.searchsorted(rows, split.tests[test]) for split in self.protocol.splits]
-        f1_pn = metrics.f1_pn(table)
+        table, right = confusion(truth, answers[0], len(self.classes)), truth == answers[0]
+        folds = [np.searchsorted(rows, part) for part, _ in self.protocol.parts(test)]
+        scores = {n: significance.seed_scores(metrics, n, truth, answers) for n in self.measured}
+        means: Any = {"f1_pn": None} | {name: float(each.mean()) for name, each in scores.items()}
+        first, *further = ([self.classes[at] for at in seed] for seed in answers.tolist())
         row: Finished = {
             "method": given.method,
             "family": given.family,
             "test": test,
             "status": "ok",
-            "accuracy": float(metrics.accuracy(table)),
-            "balanced_accuracy": float(metrics.balanced_accuracy(table)),
-            "macro_f1": float(metrics.macro_f1(table)),
-            "f1_pn": None if f1_pn is None else float(f1_pn),
-            **self._rating_errors(table),
-            "accuracy_interval": significance.wilson_interval(int(table.trace()), len(rows)),
-            "interval": significance.interval(metrics, self.ranked_by, table),
+            **means,  # type: ignore[typeddict-item]
+            "accuracy_interval": significance.interval(metrics, "accuracy", truth, answers),
+            "interval": significance.interval(metrics, self.ranked_by, truth, answers),
             "outside_labels": given.outside_labels,
             **given.usage.get(test, _UNMEASURED),
-            "remarks": list(given.remarks),
+            "remarks": [*_choices(given.chosen), *given.remarks],
             "learned_from": list(given.learned_from),
             "sweep": given.sweep,
             "resumed": given.resumed,
@@ -179,7 +179,7 @@ class _Scorer:
             "per_class": metrics.per_class(table),
             "confusion": table.tolist(),
             "fold_accuracy": [float(right[fold].mean()) for fold in folds],
-            "predictions": [self.classes[at] for at in answers.tolist()],
+            "predictions": first,
             # These two hold for the best row. The others get theirs once the rows are ranked.
             "p_value": 1.0,
             "tied_with_best": True,
@@ -187,29 +187,24 @@ class _Scorer:
         }
         fresh = ~np.isin(rows, self.tests[test]["overlapping_rows"])
         if fresh.any() and not fresh.all():
-            unseen = confusion(truth[fresh], answers[fresh], len(self.classes))
-            row["score_without_overlap"] = self._metric(unseen)
+            row["score_without_overlap"] = significance.score(
+                metrics, self.ranked_by, truth[fresh], answers[:, fresh]
+            )
+        if further:
+            row["deviation"] = {name: float(each.std(ddof=1)) for name, each in scores.items()}
+            row["further_predictions"] = further
+        if given.chosen:
+            row["chosen"] = given.chosen
         return row
 
-    def _metric(self, table: np.ndarray) -> float:
-        return float(getattr(self.metrics, self.ranked_by)(table))
-
     def _score(self, row: Finished) -> float:
-        return self._metric(np.array(row["confusion"]))
-
-    def _rating_errors(self, table: np.ndarray) -> RatingErrors:
-        if self.task != "rating":
-            return {}
-        return {
-            "mae": float(self.metrics.mae(table)),
-            "macro_mae": float(self.metrics.macro_mae(table)),
-        }
+        return cast(float, row[self.ranked_by])
 
     def _merit(self, row: Finished) -> float:
-        return float(self.metrics.merit(self.ranked_by, np.array(row["confusion"])))
+        return -self._score(row) if self.ranked_by == "mae" else self._score(row)
 
-    def _positions(self, row: Finished) -> np.ndarray:
-        return positions(row["predictions"], self.classes)
+    def _truth(self, row: Finished) -> np.ndarray:
+        return self.protocol.y[self.protocol.tests[row["test"]]]
 
     def _compare_with_best(self, rows: list[Finished]) -> None:
         """The best is the first row that had only the training labels, if there is one."""
@@ -234,21 +229,31 @@ class _Scorer:
         return significance.holm(raw)
 
     def _pair(self, first: Finished, second: Finished) -> tuple[Any, ...]:
-        truth = self.protocol.y[self.protocol.tests[first["test"]]]
-        return self.metrics, self.ranked_by, truth, self._positions(first), self._positions(second)
+        answers = (answers_of(row, self.classes) for row in (first, second))
+        return self.metrics, self.ranked_by, self._truth(first), *answers
 
     def _add_changes(self, rows: list[Finished]) -> None:
-        metric = getattr(self.metrics, self.ranked_by)
+        metric, size = getattr(self.metrics, self.ranked_by), len(self.classes)
         before = {row["method"]: row for row in rows if row["test"] == self.protocol.same_period}
         for row in rows:
             if (old := before[row["method"]]) is not row:
-                then, now = np.array(old["confusion"]), np.array(row["confusion"])
-                row["change"] = self._metric(now) - self._metric(then)
-                row["change_interval"] = significance.change_interval(metric, then, now)
-                if then.sum(1).all() and now.sum(1).all():
-                    row["change_from_balance"] = self._metric(now) - self._metric(
-                        rebalanced(now, then)
-                    )
+                then, now = ((self._truth(r), answers_of(r, self.classes)) for r in (old, row))
+                row["change"] = self._score(row) - self._score(old)
+                row["change_interval"] = significance.change_interval(
+                    self.metrics, self.ranked_by, then, now
+                )
+                like = np.array(old["confusion"])
+                tables = [confusion(now[0], seed, size) for seed in now[1]]
+                if like.sum(1).all() and tables[0].sum(1).all():
+                    as_before = np.mean([metric(rebalanced(table, like)) for table in tables])
+                    row["change_from_balance"] = self._score(row) - float(as_before)
+
+
+def _choices(chosen: list[str]) -> list[str]:
+    """The remark on what tuning chose."""
+    counts = Counter(chosen).most_common()
+    parts = [f"{settings} in {n} of {len(chosen)} fits" for settings, n in counts]
+    return [f"chose {' and '.join(parts) if len(counts) > 1 else chosen[0]}"] if chosen else []
 
 
 def _excerpt(text: str) -> str:

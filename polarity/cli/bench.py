@@ -16,17 +16,23 @@ from polarity.utils.terminal import note, printable
 
 _PASSED_ON = (
     "test folds train_period test_period task language vectors unlabelled ignore nested "
-    "learning_curve seed jobs timeout resume scheduler metric against export_splits examples"
+    "learning_curve seed jobs timeout resume scheduler metric against export_splits examples "
+    "tune dev seeds matrix"
 )
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     many: dict[str, Any] = {"nargs": "+", "action": "extend"}
-    add("--methods", metavar="SPEC", help="all (default), nb,stack or 'wmd-knn:k=5|15|45'", **many)
+    add(
+        "--methods",
+        metavar="SPEC",
+        help="all (default), nb,stack, 'wmd-knn:k=5|15' or a model file",
+        **many,
+    )
     add("--list", action="store_true", help="list the methods")
-    add("data", nargs="?", metavar="DATA", help="the same as --dataset")
-    add("--dataset", metavar="NAME|PATH", help="a named corpus or a file (default: rt)")
+    add("data", nargs="*", metavar="DATA", help="the same as --dataset")
+    add("--dataset", metavar="NAME|PATH", help="named corpora or files (default: rt)", **many)
     add("--task", choices=["polarity", "rating"], default="polarity", help="rating predicts stars")
     add_model_options(parser)
 
@@ -35,6 +41,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--test", metavar="NAME|PATH", help="fixed test sets, in place of folds", **many)
     add("--train-period", metavar="PERIOD", help="a year, a month (2013-06), or FROM..TO")
     add("--test-period", metavar="PERIOD", help="the periods to test on", **many)
+    add("--matrix", action="store_true", help="test every period or dataset against every other")
+    add("--tune", action="store_true", help="choose each method's settings without the test rows")
+    add("--dev", metavar="NAME|PATH", help="tune on this (default: official dev rows, or folds)")
+    add("--seeds", type=int, default=1, metavar="N", help="give the mean and deviation of N seeds")
     add("--nested", action="store_true", help="also choose among a sweep inside the training rows")
     add("--learning-curve", action="store_true", help="also train on 25, 50, 100, ... labels")
     add("--metric", choices=METRICS, help="what to rank by (default: the corpus's usual one)")
@@ -67,24 +77,19 @@ def run(args: argparse.Namespace) -> int:
     if args.list:
         _list_methods()
         return 0
-    if args.data is not None and args.dataset is not None:
-        raise PolarityError(
-            f"{args.dataset} and {args.data} are two datasets; run each with --json, and join the "
-            "tables with polarity report, or test on the second with --test"
-        )
-    dataset = next(name for name in (args.dataset, args.data, "rt") if name is not None)
+    datasets = [*(args.dataset or ()), *args.data] or ["rt"]
+    dataset = datasets if len(datasets) > 1 else datasets[0]
     predictions = _named_files(args.predictions or [])
     inputs = [
         *predictions.values(),
-        dataset,
+        *datasets,
+        *(name for spec in args.methods or () for name in (spec, *spec.split(","))),
+        args.dev,
         args.vectors,
         *(args.test or ()),
         *(args.unlabelled or ()),
         *(args.plugin or ()),
     ]
-    for spec in args.methods or ():
-        if "." in spec and spec not in registry.entries() and os.path.lexists(spec):
-            raise PolarityError(f"{spec} is a file, not a method; give it to --dataset or --plugin")
     json_file = file_or_standard_output(args.json)
     outputs = list(filter(None, (json_file, args.html, args.export_splits)))
     for output in outputs:

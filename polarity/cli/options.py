@@ -6,7 +6,7 @@ from pathlib import Path
 from polarity.errors import PolarityError
 from polarity.languages import CODES
 
-FORMATS = ("plain", "markdown", "latex", "csv")
+FORMATS = ("plain", "markdown", "latex", "csv", "bibtex")
 
 
 def file_or_standard_output(typed: str) -> str | None:

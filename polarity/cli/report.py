@@ -23,8 +23,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_output(args.output, *args.results)
-    if len(args.results) > 1 and (args.output or args.figures):
-        raise PolarityError("a page or figures show one results file; several give only a table")
     if args.output and args.format != "plain":
         raise PolarityError(
             f"-o writes an HTML page; to save the table, use --format {args.format} > FILE"
@@ -32,12 +30,10 @@ def run(args: argparse.Namespace) -> int:
 
     page = "an HTML page; see --format and --figures"
     check_suffix(args.output, page, ".pdf .png .svg .tex .md .csv .xlsx .docx")
-    from polarity.bench.report import Report
+    from polarity.bench.report import Report, Suite
 
-    report, *others = map(Report.load, args.results)
-    if others:
-        print(Report.overview([report, *others], args.format))
-        return 0
+    loaded = list(map(Report.load, args.results))
+    report = Suite.joining(loaded) if len(loaded) > 1 else loaded[0]
     if args.figures:
         written = report.save_figures(args.figures)
         note(f"wrote {len(written)} files to {args.figures}")

@@ -13,6 +13,7 @@ from polarity.utils.terminal import note
 
 # A model labels rows of another language if this share of its training rows were in it.
 _LEARNT_SHARE = 0.1
+_SKETCH_HASHES = 20_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,10 +37,12 @@ def run(args: argparse.Namespace) -> int:
     )
 
     from polarity.bench.candidates import single_candidate
+    from polarity.bench.held_out import held_out_score
+    from polarity.bench.splitting.protocols import part_of
     from polarity.methods.general.method import General
     from polarity.model import estimators
     from polarity.model.base import PolarityClassifier
-    from polarity.text import detection
+    from polarity.text import detection, overlap
     from polarity.text.corpus import Corpus
 
     candidate, tasks = single_candidate(args.method)
@@ -51,9 +54,10 @@ def run(args: argparse.Namespace) -> int:
     if len(args.data) > 1 and not isinstance(model, General):
         raise PolarityError(f"{candidate.label} learns from one DATA; only general takes several")
     reading = reading_options(args)
-    if (args.task or tasks[0]) == "rating":
+    if rating := (args.task or tasks[0]) == "rating":
         reading["stars"] = reading["stars"] or "keep"
-    corpora = [_training_rows(source, reading) for source in args.data]
+    wholes = [_read(source, reading) for source in args.data]
+    corpora = [part_of(whole, "train") for whole in wholes]
     settings = {"language": args.language or corpora[0].language, "random_state": args.seed}
     candidate.offer(
         settings | {"vectors": args.vectors, "unlabelled": args.unlabelled, "ignore": args.ignore}
@@ -70,6 +74,7 @@ def run(args: argparse.Namespace) -> int:
     except Exception as error:
         note(f"polarity: error: {candidate.label} failed: {described(error)}")
         return 1
+    model.sketch_ = overlap.sketch(texts, _SKETCH_HASHES)
     if estimators.is_native(model):
         shares = detection.foreign_shares(texts, model.language_)
         learnt = [language for language, share in shares.items() if share >= _LEARNT_SHARE]
@@ -84,16 +89,17 @@ def run(args: argparse.Namespace) -> int:
     note(
         f"trained {candidate.label} on {len(texts):,} texts in {seconds:.1f} s; wrote {args.output}"
     )
+    if not isinstance(model, General):
+        note(held_out_score(model, wholes[0], rating, args.seed))
     return 0
 
 
-def _training_rows(source: str, reading: dict[str, Any]) -> Any:
-    from polarity.bench.protocols import check_classes, part_of
+def _read(source: str, reading: dict[str, Any]) -> Any:
+    from polarity.bench.splitting.protocols import check_classes, part_of
     from polarity.data.load import load_dataset
 
     whole = load_dataset(source, **reading)
     for line in whole.notes:
         note(line)
-    data = part_of(whole, "train")
-    check_classes(data)
-    return data
+    check_classes(part_of(whole, "train"))
+    return whole

@@ -22,6 +22,8 @@ class NaiveBayes(BagOfNgrams, Incremental):
 
     probabilistic = True
 
+    grid = "ngrams=1|2,alpha=1|0.3|3"
+
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         self._weigh(self._totals(self.fit_features(texts), y))
 
@@ -60,6 +62,8 @@ class MaxEnt(BagOfNgrams):
 
     probabilistic = True
 
+    grid = "C=1|0.1|10"
+
     def solve(self, X: csr_array, y: np.ndarray, row_costs: np.ndarray) -> Weights:
         return batch.logistic(X, y, row_costs, self.C)
 
@@ -70,6 +74,8 @@ class Svm(BagOfNgrams):
 
     weighting: Weighting = "tfidf"
     C: Positive = 1.0
+
+    grid = "C=1|0.1|0.3|3"
 
     def solve(self, X: csr_array, y: np.ndarray, row_costs: np.ndarray) -> Weights:
         return batch.svm(X, y, row_costs, self.C, self.random_state)
@@ -83,6 +89,8 @@ class NbSvm(BagOfNgrams):
     alpha: Positive = 1.0
     C: Positive = 1.0
     beta: Share = 0.25
+
+    grid = "C=1|0.03,beta=0.25|1"
 
     def solve(self, X: csr_array, y: np.ndarray, row_costs: np.ndarray) -> Weights:
         return batch.nbsvm(X, y, row_costs, self.alpha, self.C, self.beta, self.random_state)

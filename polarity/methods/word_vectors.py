@@ -99,6 +99,8 @@ class EmbeddingLogistic(SpaceMethod, LinearMethod):
 
     probabilistic = True
 
+    grid = "C=0.1|0.01|1"
+
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         view = self.view(self.language_)
         self.features_ = WordShares(view, self.space, texts, self.average == "tfidf")

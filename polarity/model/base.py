@@ -65,10 +65,14 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
     costly_queries: ClassVar[bool] = False
     # A parameter whose values `predict_each` can try on one fitted model.
     sweepable: ClassVar[str | None] = None
+    # The values that `--tune` tries, written as in a sweep. Of equally good ones, the first wins.
+    grid: ClassVar[str] = ""
     # True where `learn` heeds `sample_weight_`.
     weighs_rows: ClassVar[bool] = False
     # The codes of further languages that many training rows were in. `polarity train` sets it.
     other_languages_ = frozenset[str]()
+    # Hashes by which the benchmark recognises its training texts. `polarity train` sets them.
+    sketch_: np.ndarray | None = None
 
     @property
     def needs_labels(self) -> bool | None:

@@ -5,14 +5,19 @@ from collections.abc import Callable
 import numpy as np
 
 from polarity.text.corpus import Corpus
+from polarity.text.near_copies import near_copy_groups
 from polarity.text.overlap import copy_groups
 
+#: Gives each text the position of the first that it must share a fold with.
+Grouping = Callable[[Corpus], np.ndarray]
 Splits = list[tuple[np.ndarray, np.ndarray]]
 
 
-def assign_folds(corpus: Corpus, y: np.ndarray, count: int, seed: int) -> np.ndarray:
+def assign_folds(
+    corpus: Corpus, y: np.ndarray, count: int, seed: int, groups: Grouping = near_copy_groups
+) -> np.ndarray:
     """A fold for each row. scikit-learn's StratifiedGroupKFold takes seconds on 25,000 groups."""
-    firsts, group, sizes = np.unique(copy_groups(corpus), return_inverse=True, return_counts=True)
+    firsts, group, sizes = np.unique(groups(corpus), return_inverse=True, return_counts=True)
     shuffled = np.random.default_rng(seed).permutation(len(firsts))
     # Large groups go first, so that single rows can even out the folds.
     order = shuffled[np.lexsort((y[firsts][shuffled], -sizes[shuffled]))]
@@ -28,13 +33,15 @@ def assign_folds(corpus: Corpus, y: np.ndarray, count: int, seed: int) -> np.nda
     return folds[group]
 
 
-def inner_splits(corpus: Corpus, y: np.ndarray, count: int, seed: int) -> Splits:
+def inner_splits(
+    corpus: Corpus, y: np.ndarray, count: int, seed: int, groups: Grouping = copy_groups
+) -> Splits:
     """Training and held-out rows for tuning inside a training set.
 
     Every class is in every training part. A class that one fold holds whole is never held out, and
     if that leaves nothing to hold out, the one split trains and tests on every row.
     """
-    folds = assign_folds(corpus, y, count, seed)
+    folds = assign_folds(corpus, y, count, seed, groups)
     for label in range(y.max() + 1):
         if len(np.unique(folds[y == label])) < 2:
             folds[y == label] = -1

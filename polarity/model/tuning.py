@@ -1,24 +1,32 @@
-"""Choosing among a sweep's values inside the training rows, so that the choice is tested too."""
+"""Choosing among a sweep's values without the test rows, so that the choice is tested too."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from polarity.core.parameters import Natural, parameters
+from polarity.data.dataset import Dataset
 from polarity.model import estimators
 from polarity.model.base import Guard, PolarityClassifier
 from polarity.model.folds import inner_splits, out_of_fold
 from polarity.stats.metrics import Metrics, confusion
 from polarity.text.corpus import Corpus
+from polarity.text.near_copies import near_copy_groups
 
 _INNER_FOLDS = 3
 
 
 @parameters
 class NestedSelection(PolarityClassifier):
-    """Refits the candidate with the best `ranked_by` score over inner folds."""
+    """Fits the candidate with the best `ranked_by` score on `dev`, or else over inner folds.
+
+    With `share_a_fit`, the candidates differ only in their `sweepable` parameter.
+    """
 
     candidates: dict
+    share_a_fit: bool = False
+    dev: Dataset | None = None
     ranked_by: str = "accuracy"
     random_state: Natural = 0
 
@@ -27,15 +35,19 @@ class NestedSelection(PolarityClassifier):
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         def held_out(train: np.ndarray, held: np.ndarray) -> np.ndarray:
-            inner, queries = texts.take(train), texts.take(held)
-            models = (self._candidate(at, inner, y[train]) for at in range(len(self.candidates)))
-            return np.column_stack([self._predict(model, queries) for model in models])
+            return np.column_stack([*self._answers(texts.take(train), y[train], texts.take(held))])
 
-        rows, chosen = out_of_fold(
-            inner_splits(texts, y, _INNER_FOLDS, self.random_state), held_out
-        )
-        tables = np.array([confusion(y[rows], each, len(self.classes_)) for each in chosen.T])
-        best = int(Metrics(self.classes_.tolist()).merit(self.ranked_by, tables).argmax())
+        classes = self.classes_.tolist()
+        if self.dev is None:
+            splits = inner_splits(texts, y, _INNER_FOLDS, self.random_state, near_copy_groups)
+            rows, chosen = out_of_fold(splits, held_out)
+            truth, answers = y[rows], list(chosen.T)
+        else:
+            dev = self.dev.take([label in classes for label in self.dev.labels.tolist()])
+            truth = self._positions(dev.labels, len(dev))
+            answers = list(self._answers(texts, y, Corpus.of(dev.texts)))
+        tables = np.array([confusion(truth, each, len(classes)) for each in answers])
+        best = int(Metrics(classes).merit(self.ranked_by, tables).argmax())
         self.chosen_, self.model_ = list(self.candidates)[best], self._candidate(best, texts, y)
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
@@ -46,7 +58,16 @@ class NestedSelection(PolarityClassifier):
         return self.model_.coverage(texts) if native else super().covered(texts)
 
     def remarks(self) -> list[str]:
-        return [f"chose {self.chosen_.partition(':')[2]}"]
+        return self.model_.remarks() if estimators.is_native(self.model_) else []
+
+    def _answers(self, texts: Corpus, y: np.ndarray, queries: Corpus) -> Iterator[np.ndarray]:
+        """Each candidate's answers, after training on these texts."""
+        if self.share_a_fit:
+            model = self._candidate(0, texts, y)
+            values = [getattr(each, model.sweepable) for each in self.candidates.values()]
+            return (self._positions(p, len(queries)) for p in model.predict_each(queries, values))
+        models = (self._candidate(at, texts, y) for at in range(len(self.candidates)))
+        return (self._predict(model, queries) for model in models)
 
     def _candidate(self, position: int, texts: Corpus, y: np.ndarray) -> Any:
         model = list(self.candidates.values())[position]
@@ -54,5 +75,7 @@ class NestedSelection(PolarityClassifier):
         return estimators.fitted(model, texts, self.classes_[y], resources)
 
     def _predict(self, model: Any, texts: Corpus) -> np.ndarray:
-        labels = model.predict(estimators.given(model, texts))
-        return estimators.predicted_positions(labels, self.classes_.tolist(), len(texts))
+        return self._positions(model.predict(estimators.given(model, texts)), len(texts))
+
+    def _positions(self, labels: Any, rows: int) -> np.ndarray:
+        return estimators.predicted_positions(labels, self.classes_.tolist(), rows)

@@ -1,5 +1,6 @@
 """The look that the report's figures share, and labels that neither overlap nor run as markup."""
 
+import base64
 import io
 import warnings
 from collections.abc import Callable, Sequence
@@ -63,6 +64,11 @@ def rendered(draw: Callable[[], Figure], format: str) -> bytes:
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
         draw().savefig(out, format=format, metadata=_UNDATED[format])
     return out.getvalue()
+
+
+def embedded(draw: Callable[[], Figure]) -> str:
+    """A figure as base64 SVG. As an image, it keeps its ids and styles to itself."""
+    return base64.b64encode(rendered(draw, "svg")).decode()
 
 
 def canvas(height: float, **options: Any) -> tuple[Figure, Any]:

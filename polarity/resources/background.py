@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,13 +11,23 @@ from typing import Any
 import numpy as np
 
 from polarity.errors import NotApplicable
-from polarity.languages import Language
+from polarity.languages import ENGLISH, Language, read_list
 from polarity.model.base import Guard
 from polarity.text.corpus import Corpus
-from polarity.text.overlap import shared_texts
+from polarity.text.overlap import recognised, shared_texts
+
+
+@dataclass(frozen=True, eq=False)
+class WithNewer:
+    """The usual unlabelled text, and texts that were written after the training rows."""
+
+    usual: Any
+    name: str
+    texts: list[str] = field(repr=False)
+
 
 # "auto", None for the training rows alone, or corpora: a list, or names and paths joined by "+".
-Sources = str | os.PathLike | list | tuple | None
+Sources = str | os.PathLike | list | tuple | WithNewer | None
 
 _IMDB_PUBLISHED = date(2011, 6, 30)
 # Above this share of overlapping rows the data comes from the same source, and dropping the copies
@@ -55,6 +65,11 @@ def unlabelled_text(
     sources: Sources, training: Corpus, language: Language, guard: Guard | None
 ) -> Background:
     """The text for word vectors and co-occurrence counts."""
+    if isinstance(sources, WithNewer):
+        usual = unlabelled_text(sources.usual, training, language, guard)
+        name = f"{usual.name or 'the training rows'} and the texts of {sources.name}"
+        joined = [*usual.corpus, *sources.texts]
+        return training.derived(name, lambda _: Background(name, Corpus.of(joined)))
     if sources == "auto":
         outside = None if is_self_sufficient(training) else film_reviews(training, language, guard)
         return outside or Background("", training)
@@ -76,7 +91,7 @@ def film_reviews(training: Corpus, language: Language, guard: Guard | None) -> B
     """The IMDB training reviews, unless language, dates or a shared source rule them out."""
     if not language.is_english or (guard and guard.begins_by(_IMDB_PUBLISHED)):
         return None
-    if guard and "imdb" in guard.test_sources:
+    if guard and is_imdb_test(guard.test):
         return None
 
     def screen(dataset: Corpus) -> list[Background | None]:
@@ -84,6 +99,11 @@ def film_reviews(training: Corpus, language: Language, guard: Guard | None) -> B
         return [None if ours.sum() > _SAME_SOURCE * len(ours) else _imdb().without(theirs)]
 
     return (guard.dataset if guard else training).derived("film reviews", screen)[0]
+
+
+def is_imdb_test(texts: Corpus) -> bool:
+    """Whether these are among the IMDB test reviews, which share a source with the others."""
+    return recognised(texts, np.array(list(read_list(ENGLISH, "imdb-test")), np.uint32))
 
 
 def subjectivity_sentences(training: Corpus, guard: Guard | None) -> Background:

@@ -33,7 +33,7 @@ class Metrics:
         self.distances = np.abs(steps[:, None] - steps)
 
     def accuracy(self, table: np.ndarray) -> np.ndarray:
-        return _right(table).sum(-1) / table.sum((-1, -2))
+        return _ratio(_right(table).sum(-1), table.sum((-1, -2)))
 
     def balanced_accuracy(self, table: np.ndarray) -> np.ndarray:
         return _mean(_ratio(_right(table), table.sum(-1)), table.sum(-1) > 0)
@@ -50,7 +50,7 @@ class Metrics:
         return _f1(merge.T @ table @ merge)[..., :2].mean(-1)
 
     def mae(self, table: np.ndarray) -> np.ndarray:
-        return (table * self.distances).sum((-1, -2)) / table.sum((-1, -2))
+        return _ratio((table * self.distances).sum((-1, -2)), table.sum((-1, -2)))
 
     def macro_mae(self, table: np.ndarray) -> np.ndarray:
         return _mean(_ratio((table * self.distances).sum(-1), table.sum(-1)), table.sum(-1) > 0)
@@ -88,4 +88,4 @@ def _f1(table: np.ndarray) -> np.ndarray:
 
 
 def _mean(values: np.ndarray, counted: np.ndarray) -> np.ndarray:
-    return (values * counted).sum(-1) / counted.sum(-1)
+    return _ratio((values * counted).sum(-1), counted.sum(-1))

@@ -1,6 +1,8 @@
 """Texts that differ in only a few words, found by MinHash (Broder 1997)."""
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.ngrams import NgramIndex
@@ -16,17 +18,33 @@ _COMMON_SHARE, _COMMON_TEXTS, _FEWEST_OWN = 0.05, 10, 5
 
 def near_copies(corpus: Corpus, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Whether each of `rows` is a copy or a near-copy of one of `others`."""
-    signatures, telling = corpus.derived("minhashes", _signatures)
-    ours, theirs, worded = signatures[rows], signatures[others], wordings(corpus)
-    found = np.isin(worded[rows], worded[others])
+    groups = near_copy_groups(corpus)
+    return np.isin(groups[rows], groups[others])
+
+
+def near_copy_groups(corpus: Corpus) -> np.ndarray:
+    """For each text, the position of the first that a chain of near-copies links it to."""
+    return corpus.derived("near-copy groups", _groups)
+
+
+def _groups(corpus: Corpus) -> np.ndarray:
+    _, first, copy = np.unique(wordings(corpus), return_index=True, return_inverse=True)
+    signatures, telling = _signatures(corpus)
+    links = [np.array([np.arange(len(corpus)), first[copy]])]
+    rows = np.sort(first[telling[first]])
+    signatures = signatures[rows]
     # Similar texts agree on a whole band somewhere, so only such pairs are compared.
-    for band in np.split(np.arange(signatures.shape[1]), _BANDS):
-        keys, wanted = (np.bitwise_xor.reduce(side[:, band], axis=1) for side in (theirs, ours))
-        order = np.argsort(keys, kind="stable")
-        partner = order[np.searchsorted(keys[order], wanted).clip(0, len(order) - 1)]
-        pairs = np.flatnonzero(~found & telling[rows] & (keys[partner] == wanted))
-        found[pairs] = (ours[pairs] == theirs[partner[pairs]]).mean(axis=1) >= _SIMILAR
-    return found
+    for band in np.split(signatures, _BANDS, axis=1):
+        keys = np.bitwise_xor.reduce(band, axis=1).astype(np.uint64) << 32
+        ordered = np.sort(keys | np.arange(len(rows), dtype=np.uint64))
+        alike = np.flatnonzero(ordered[1:] >> 32 == ordered[:-1] >> 32)
+        pairs = ordered[[alike, alike + 1]].astype(np.uint32)
+        similar = (signatures[pairs[0]] == signatures[pairs[1]]).mean(axis=1) >= _SIMILAR
+        links.append(rows[pairs[:, similar]])
+    ends = np.hstack(links)
+    graph = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), shape=(len(corpus),) * 2)
+    component = connected_components(graph, directed=False)[1]
+    return np.unique(component, return_index=True)[1][component]
 
 
 def _signatures(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:

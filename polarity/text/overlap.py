@@ -17,6 +17,8 @@ _SHINGLES_NEEDED = 3
 _SAMPLING = 17
 # Different people write the same shorter text, such as "thank you so much".
 _TELLING_WORDS = 5
+# Unrelated corpora share under 1% of their texts, through stock phrases and retweets.
+_SEEN_SHARE, _SEEN_TEXTS = 0.05, 2
 # The Penn Treebank's names for brackets.
 _BRACKETS = frozenset(["lrb", "rrb"])
 _LETTERS = re.compile(r"[^\W_]+")
@@ -62,17 +64,21 @@ def shared_texts(ours: Corpus, theirs: Corpus) -> tuple[np.ndarray, np.ndarray]:
     return marks[0], marks[1]
 
 
-def sketch(corpus: Corpus) -> np.ndarray:
-    """A sorted sample of hashes of runs of words, by which `sketched` recognises these texts."""
-    return _distinct(_sampled(corpus)[0])
+def sketch(corpus: Corpus, most: int | None = None) -> np.ndarray:
+    """The `most` lowest of a sample of hashes of runs of words, by which texts are recognised."""
+    return _distinct(_sampled(corpus)[0])[:most]
 
 
-def sketched(corpus: Corpus, hashes: np.ndarray) -> tuple[int, int]:
-    """How many texts copy or quote those of a `sketch`, and how many were long enough to tell."""
+def recognised(corpus: Corpus, hashes: np.ndarray) -> bool:
+    """Whether more of these texts copy or quote those of a `sketch` than chance explains."""
     sample, rows = corpus.derived("sampled shingles", _sampled)
+    # A sketch that was cut short says nothing about higher hashes.
+    telling = sample <= hashes.max(initial=0)
+    sample, rows = sample[telling], rows[telling]
     hit = np.searchsorted(hashes, sample, side="right") > np.searchsorted(hashes, sample)
     hits, total = (np.bincount(found, minlength=len(corpus)) for found in (rows[hit], rows))
-    return int(np.sum((hits > 0) & (2 * hits >= total))), int(np.sum(total > 0))
+    seen = np.sum((hits > 0) & (2 * hits >= total))
+    return bool(seen >= max(_SEEN_TEXTS, _SEEN_SHARE * np.sum(total > 0)))
 
 
 def _sampled(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:

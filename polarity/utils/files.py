@@ -91,5 +91,7 @@ def check_output(target: str | os.PathLike[str] | None, *inputs: object) -> None
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise PolarityError(f"cannot write {target}: it or its folder is read-only")
     paths = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
-    if target.is_file() and any(path.exists() and path.samefile(target) for path in paths):
+    if target.is_file() and any(
+        os.path.lexists(path) and path.exists() and path.samefile(target) for path in paths
+    ):
         raise PolarityError(f"{target} is an input of this command; choose another output")

@@ -11,10 +11,12 @@ from sklearn.metrics import f1_score
 
 import polarity
 from polarity import Corpus, Dataset
+from polarity.languages import read_list
 from polarity.model.base import Guard
 from polarity.stats.metrics import Metrics
 from polarity.stats.significance import difference_interval
 from polarity.text.near_copies import near_copies
+from polarity.text.overlap import sketch
 
 FIRST_DAY = np.datetime64("2013-01-01")
 
@@ -60,9 +62,21 @@ def test_planted_drift_is_found(sentences):
 
 
 def test_the_reference_rows_follow_the_training_rows(sentences):
-    dates = FIRST_DAY + np.arange(730)
-    data = Dataset("daily", sentences.texts[:730], sentences.labels[:730], dates=dates)
-    assert ageing(data, "majority")[1]["2013"]["rows"] == list(range(292, 365))
+    dates = FIRST_DAY + np.arange(730 * 5) // 5
+    data = Dataset("daily", sentences.texts[: 730 * 5], sentences.labels[: 730 * 5], dates=dates)
+    rows = ageing(data, "majority")[1]["2013"]["rows"]
+    assert (rows[0], rows[-1]) == (292 * 5, 365 * 5 - 1)
+
+
+def test_near_copies_share_a_fold_and_every_test_set_reports_them(sentences):
+    data = in_bursts(sentences.take(slice(1500)), True)
+    plain = polarity.compare("svm", sentences.take(slice(1500))).results[0]["accuracy"]
+    report = polarity.compare("svm", data)
+    assert report.results[0]["accuracy"] == pytest.approx(plain, abs=0.04)
+    copies = data.take([" tag" in text for text in data.texts])
+    report = polarity.compare("nb", sentences.take(slice(1500)), test=copies)
+    facts = report.data["tests"]["bursts"]
+    assert (facts["overlap"], facts["near_copies"]) == pytest.approx((0, 1), abs=0.04)
 
 
 def test_a_change_that_is_all_class_balance(sentences):
@@ -109,11 +123,15 @@ def test_outside_labels_do_not_take_the_star(rt_sample):
     assert "\n%" not in report.table("latex")
 
 
-def test_nothing_is_borrowed_from_a_test_sets_source(reviews):
-    texts = Corpus.of(reviews.texts)
+def test_nothing_is_borrowed_from_a_test_sets_source_under_any_name(reviews, mirror):
+    imdb = polarity.load_dataset("imdb")
+    held = Corpus.of(imdb.take(imdb.parts == "test").texts)
+    assert list(map(str, sketch(held, 3000))) == list(read_list("en", "imdb-test"))
+    texts, copy = Corpus.of(reviews.texts), Corpus.of([text.upper() for text in held[::250]])
     model = polarity.create("hybrid", vectors={"good": [1.0]})
-    plain, guarded = (set(model.gather(texts, Guard(texts, texts, (), s))) for s in ((), ("imdb",)))
+    plain, guarded = (set(model.gather(texts, Guard(texts, test))) for test in (texts, copy))
     assert plain - guarded == {"review model", "general model"}
+    assert "general model" not in model.gather(texts, Guard(texts, texts, (), ("skytrax",)))
 
 
 def test_overlap_is_found_across_tokenisations():

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import polarity
 from polarity import Dataset, PolarityError
-from polarity.bench.protocols import choose_protocol
+from polarity.bench.splitting.protocols import choose_protocol
 from polarity.model.folds import assign_folds
 from polarity.stats.periods import Period
 from polarity.text.corpus import Corpus
@@ -95,14 +95,16 @@ def test_bad_periods(typed):
 
 def test_nothing_from_a_test_period_is_trained_on(reviews):
     found = protocol(reviews, train=2013, periods=[2015])
-    [split], years = found.splits, found.data.dates.astype("datetime64[Y]").astype(str)
-    assert {name: set(years[rows]) for name, rows in split.tests.items()} == {
+    days = found.data.dates
+    years = days.astype("datetime64[Y]").astype(str)
+    assert {name: set(years[rows]) for name, rows in found.tests.items()} == {
         "2013": {"2013"},
         "2015": {"2015"},
     }
-    assert set(years[split.train]) == {"2013"}
-    assert (len(split.train), len(split.tests["2013"])) == (80, 20)
-    assert not set(split.train) & set(split.tests["2013"])
+    assert [len(split.train) for split in found.splits] == pytest.approx([80, 60, 40], abs=1)
+    for split in found.splits:
+        assert days[split.train].max() < days[split.tests["2013"]].min()
+    assert all(len(set(rows)) == len(rows) for rows in found.tests.values())
 
 
 @pytest.mark.parametrize(

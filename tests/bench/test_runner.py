@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 import polarity
 from polarity import Dataset, compare
-from polarity.bench.protocols import choose_protocol
+from polarity.bench.splitting.protocols import choose_protocol
 
 
 def by_method(report, key="predictions"):

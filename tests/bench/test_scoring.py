@@ -9,12 +9,13 @@ from polarity.bench.execution.run import run_methods
 from polarity.bench.plan import make_plan
 from polarity.bench.predictions import Predictions
 from polarity.bench.scoring import score
+from polarity.bench.splitting.protocols import choose_protocol
 from polarity.bench.views.charts import charts
 
 
 def test_bare_predictions_are_scored_beside_the_methods_that_ran(reviews):
-    plan = make_plan(reviews, {}, folds=3)
-    run = run_methods(plan, list_candidates("majority", "polarity", nested=False))
+    plan = make_plan(reviews, {}, choose_protocol(reviews, {}, 3, None, (), 0))
+    run = run_methods(plan.protocol, list_candidates("majority", "polarity", nested=False), 0)
     answers, spoiled = plan.protocol.y.copy(), plan.protocol.splits[1].tests["cv"]
     answers[spoiled] = 1 - answers[spoiled]
     run.predictions += [

@@ -44,6 +44,9 @@ def test_results_of_an_earlier_release_show_the_same_figures(printed, options, f
             r"\* |\d+(?:[.,]\d+)*", re.sub(r"[\d.]+-[\d.]+|F1|95%", "", "\n".join(lines))
         )
 
+    if printed == "overview.txt":
+        # Its notes now give each run's signature once, and not for each column.
+        out, then = (text.split("\n\n")[0] for text in (out, then))
     assert (code, figures(out)) == (0, figures(then))
 
 
@@ -125,4 +128,5 @@ def test_several_files_give_one_table(results, tmp_path, run):
     header, nb, svm = run("report", results, other, "--format", "csv")[1].splitlines()
     assert header.endswith(",'=other_one 2021 accuracy")
     assert (nb, svm) == (f"nb,{row['accuracy']},0.125", "svm,,")
-    assert run("report", results, other, "-o", tmp_path / "page.html")[0] == 2
+    assert run("report", results, other, "-o", tmp_path / "page.html")[0] == 0
+    assert "=other_one 2021" in (tmp_path / "page.html").read_text(encoding="utf-8")

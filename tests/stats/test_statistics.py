@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as oracle
 
-from polarity.stats import significance
+from polarity.stats import ranks, significance
 from polarity.stats.metrics import Metrics, confusion
 
 PAIRS = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1, max_size=40)
@@ -89,5 +89,32 @@ def test_holm_worked_example():
 def test_the_change_interval_matches_the_normal_approximation():
     before, after = np.array([[400, 100], [100, 400]]), np.array([[350, 150], [150, 350]])
     half = 1.96 * np.sqrt((0.8 * 0.2 + 0.7 * 0.3) / 1000)
-    found = significance.change_interval(Metrics([0, 1]).accuracy, before, after)
+    pairs = (np.divmod(np.repeat(range(4), table.ravel()), 2) for table in (before, after))
+    found = significance.change_interval(Metrics([0, 1]), "accuracy", *pairs)
     assert found == pytest.approx([-0.1 - half, -0.1 + half], abs=0.004)
+
+
+def test_several_seeds_against_enumeration_and_the_normal_approximation():
+    random, metrics = np.random.default_rng(1), Metrics([0, 1])
+    truth = random.integers(2, size=2000)
+    first, second = (truth ^ (random.random((3, 2000)) < wrong) for wrong in (0.2, 0.215))
+    gains = (first == truth).mean(axis=0) - (second == truth).mean(axis=0)
+    expected = gains.mean() + np.array([-1.96, 1.96]) * gains.std() / np.sqrt(2000)
+    found = significance.difference_interval(metrics, "accuracy", truth, first, second)
+    assert found == pytest.approx(expected, abs=0.002)
+    few = slice(12)
+    exact = stats.permutation_test([gains[few]], np.mean, permutation_type="samples").pvalue
+    pair = first[:, few], second[:, few]
+    found = significance.paired_p_value(metrics, "accuracy", truth[few], *pair)
+    assert found == pytest.approx(exact, abs=0.03)
+
+
+@given(st.integers(0, 10**6))
+def test_friedmans_test_matches_scipy_with_ties(seed):
+    merits = np.random.default_rng(seed).integers(4, size=(7, 4))
+    expected = stats.friedmanchisquare(*merits.T).pvalue
+    assert ranks.friedman_p_value(ranks.ranks(merits)) == pytest.approx(expected)
+
+
+def test_the_critical_difference_of_demsars_example():
+    assert ranks.critical_difference(4, 14) == pytest.approx(1.25, abs=0.005)

@@ -24,6 +24,8 @@ class Outcome(Storable):
     predicted: dict[str, "np.ndarray"] = field(default_factory=dict)
     covered: dict[str, int | None] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    #: The settings that tuning chose.
+    chosen: str = ""
     distances: DistanceSample | None = None
 
     @classmethod

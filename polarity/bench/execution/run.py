@@ -1,4 +1,4 @@
-"""Running methods on a plan's splits, and joining their tasks into predictions."""
+"""Running methods on a protocol's splits, and joining their tasks into predictions."""
 
 from collections import defaultdict
 from contextlib import ExitStack
@@ -10,18 +10,16 @@ from polarity.bench.document import Distances, Usage
 from polarity.bench.execution import pool
 from polarity.bench.execution.journal import Journal, versions
 from polarity.bench.execution.schedule import Job, Schedule
-from polarity.bench.plan import Plan
 from polarity.bench.predictions import Predictions, Run
-from polarity.bench.splits import Protocol
-from polarity.model import estimators
-from polarity.model.tuning import NestedSelection
+from polarity.bench.splitting.splits import Protocol
 
 _FEWEST_LABELS = 25
 
 
 def run_methods(
-    plan: Plan,
+    protocol: Protocol,
     candidates: list[Candidate],
+    seed: int,
     *,
     learning_curve: bool = False,
     lanes: int = 1,
@@ -30,7 +28,6 @@ def run_methods(
     scheduler: str | None = None,
     progress: bool = False,
 ) -> Run:
-    protocol = plan.protocol
     jobs = _jobs(candidates, _curve_sizes(protocol) if learning_curve else [])
     with ExitStack() as cleanup:
         execute = pool.run_in_worker
@@ -41,7 +38,7 @@ def run_methods(
             cluster = Cluster(scheduler)
             cleanup.callback(cluster.close)
             execute, lanes = cluster.run, cluster.threads
-        schedule = Schedule(protocol, execute, Journal(resume), timeout, plan.seed)
+        schedule = Schedule(protocol, execute, Journal(resume), timeout, seed)
         schedule.run(jobs, lanes, progress)
 
     rows, curve = {c.label: _unanswered(c) for c in candidates}, []
@@ -87,7 +84,7 @@ def _unanswered(candidate: Candidate) -> Predictions:
         stopped=candidate.stopped,
         family=candidate.family,
         sweep=candidate.sweep,
-        nested=isinstance(candidate.model, NestedSelection),
+        nested=candidate.nested,
     )
 
 
@@ -105,7 +102,8 @@ def _predictions(job: Job, variant: int, protocol: Protocol) -> Predictions:
             if test in task.tests:
                 predicted[task.tests[test]] = outcome.predicted[test][variant]
         found.answers[test], found.usage[test] = predicted[rows], _usage(job, test, len(rows))
-    found.parameters = estimators.settings_of(candidate.model)
+    found.parameters = candidate.shared_settings()
+    found.chosen = [outcome.chosen for *_, outcome in done if outcome.chosen]
     found.remarks = list(dict.fromkeys(text for *_, outcome in done for text in outcome.remarks))
     found.learned_from, found.outside_labels = list(job.origins), job.outside_labels
     found.resumed = job.resumed == len(done)

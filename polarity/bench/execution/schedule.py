@@ -17,7 +17,7 @@ from polarity.bench.execution.outcome import Outcome
 from polarity.bench.execution.pool import Parcel
 from polarity.bench.execution.shipping import Setting, pack, send_by_value
 from polarity.bench.execution.tasks import Rows, Task
-from polarity.bench.splits import Protocol
+from polarity.bench.splitting.splits import Protocol
 from polarity.errors import NotApplicable, PolarityError
 from polarity.model import estimators
 from polarity.model.base import Guard, PolarityClassifier

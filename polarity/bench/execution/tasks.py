@@ -13,6 +13,7 @@ from polarity.bench.execution.outcome import Outcome
 from polarity.labels import positions
 from polarity.model import estimators
 from polarity.model.targets import sample_per_class
+from polarity.model.tuning import NestedSelection
 from polarity.text.corpus import Corpus
 
 T = TypeVar("T")
@@ -62,6 +63,8 @@ def run_task(task: Task, rows: Rows, resources: dict[str, Any]) -> Outcome:
         )
         outcome.covered[name] = int(model.coverage(texts).sum()) if native else None
     outcome.remarks = list(model.remarks()) if native else []
+    if isinstance(model, NestedSelection):
+        outcome.chosen = model.chosen_
     if task.wants_distances:
         outcome.distances = _distances(model, rows, task.train)
     if not (native and model.costly_queries):

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from matplotlib.figure import Figure
 
-from polarity.bench.document import Document, Finished, curve_points, ranked
-from polarity.bench.views import figures
+from polarity.bench.document import Document, Finished, SuiteDocument, curve_points, ranked
+from polarity.bench.views import figures, matrix, suite_figures
 from polarity.bench.views.figures import MOST_CLASSES, MOST_METHODS
 
 
@@ -44,6 +45,28 @@ def charts(document: Document) -> list[Chart]:
             Chart("distances", "distances", sample["method"], partial(figures.distances, sample))
         )
     return found
+
+
+def suite_charts(suite: SuiteDocument) -> list[Chart]:
+    """A heat map for each method of a matrix, or else the diagram of the mean ranks."""
+    if ranks := suite["ranks"]:
+        draw = partial(suite_figures.critical_difference, ranks)
+        return [Chart("ranks", "critical-difference", "Mean ranks", draw)]
+    if suite["matrix"] is None:
+        return []
+    metric, names = suite["reports"][0]["protocol"]["ranked_by"], suite["matrix"]["names"]
+    squares = {m: matrix.scores(results, metric) for m, results in matrix.cells(suite).items()}
+    drawn = [method for method, square in squares.items() if np.isfinite(square).any()]
+    limits = np.nanquantile([squares[method] for method in drawn], [0, 1]) if drawn else None
+    return [
+        Chart(
+            "matrix",
+            _slug(f"matrix-{number}-{method[:30]}"),
+            method,
+            partial(suite_figures.heat_map, squares[method], names, metric, np.array(limits)),
+        )
+        for number, method in enumerate(drawn[:MOST_METHODS], 1)
+    ]
 
 
 def _test_charts(

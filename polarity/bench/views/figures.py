@@ -19,6 +19,7 @@ from polarity.bench.document import (
     ranked,
     ranking_score,
 )
+from polarity.bench.predictions import answers_of
 from polarity.bench.views.notes import METRIC_NAMES
 from polarity.labels import positions
 from polarity.render import drawing
@@ -74,8 +75,7 @@ def pairwise_p_values(document: Document, rows: list[Finished]) -> np.ndarray:
     """The p-value of each pair of rows of one test set, corrected over all the pairs."""
     classes, metric = document["dataset"]["classes"], document["protocol"]["ranked_by"]
     labels = document["tests"][rows[0]["test"]]["labels"]
-    columns = [labels, *(row["predictions"] for row in rows)]
-    truth, *predicted = np.array([positions(column, classes) for column in columns])
+    truth, predicted = positions(labels, classes), [answers_of(row, classes) for row in rows]
     test = partial(significance.paired_p_value, Metrics(classes), metric, truth)
     table = np.ones((len(rows), len(rows)))
     raw = [test(first, second) for first, second in combinations(predicted, 2)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import sqrt
+from typing import Any
 
 from polarity.bench.document import (
     MACRO_METRICS,
@@ -24,15 +25,38 @@ METRIC_NAMES: dict[Metric, str] = {
 }
 _SLIGHT_OVERLAP = 0.01
 TIE_MARK = "*"
-TIE_NOTE = (
-    f"{TIE_MARK} marks the best, and those that a paired test cannot tell from it "
-    "(5%, Holm-corrected)."
-)
+
+
+def tie_mark(format: str) -> str:
+    return "bold" if format == "latex" else TIE_MARK
+
+
+def tie_note(format: str) -> str:
+    return (
+        f"{tie_mark(format).capitalize()} marks the best, and those that a paired test cannot tell "
+        "from it (5%, Holm-corrected)."
+    )
+
+
+def written(metric: str, score: float) -> str:
+    return f"{score:.3f}" if metric.endswith("mae") else f"{100 * score:.1f}"
+
+
+def mean_and_deviation(metric: str, row: Any) -> str:
+    """A row's value of a metric, and how it varies over the seeds if there were several."""
+    if row[metric] is None:
+        return ""
+    spread = f" ± {written(metric, row['deviation'][metric])}" if "deviation" in row else ""
+    return written(metric, row[metric]) + spread
+
+
+def p_value(value: float) -> str:
+    return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
 def written_score(document: Document, score: float) -> str:
     """A value of the ranking metric."""
-    return f"{score:.3f}" if document["protocol"]["ranked_by"] == "mae" else f"{100 * score:.1f}"
+    return written(document["protocol"]["ranked_by"], score)
 
 
 def signed(document: Document, change: float) -> str:
@@ -55,12 +79,10 @@ def test_heading(document: Document, test: str) -> str:
     return f"Test: {test}{same}, {document['tests'][test]['documents']:,} texts"
 
 
-def test_notes(document: Document, test: str) -> list[str]:
+def test_notes(document: Document, test: str, format: str = "plain") -> list[str]:
     """What to know about one test set."""
     facts, notes = document["tests"][test], overlap(document, test)
     rows = ranked(document, test)
-    if near := facts.get("near_copies"):
-        notes.append(f"Near-copies of training texts: {near:.1%}.")
     if explained := [row for row in rows if "change_from_balance" in row]:
         parts = (f"{r['method']} {signed(document, r['change_from_balance'])}" for r in explained)
         notes.append(f"Of each change, the shift in class balance explains: {', '.join(parts)}.")
@@ -76,7 +98,8 @@ def test_notes(document: Document, test: str) -> list[str]:
             ("Rising", facts["rising_words"]),
             ("Falling", facts["falling_words"]),
         ):
-            if words:
+            # pdfLaTeX stops at most scripts but the Latin one.
+            if words and format != "latex":
                 notes.append(f"{title} words: {', '.join(words)}.")
     return notes + _learning_curve(document, test)
 
@@ -90,29 +113,39 @@ def _is_backwards(row: Finished) -> bool:
     )
 
 
-def ranking_rule(document: Document) -> str:
+def ranking_rule(document: Document, format: str = "plain") -> str:
     metric, why = document["protocol"]["ranked_by"], ""
     if metric == "macro_f1" and document["checks"]["imbalanced"]:
         why = f", as the largest class is {document['checks']['imbalance']:.1f} times the smallest"
-    rule = f"Ranked by {METRIC_NAMES[metric]}{why}. {TIE_NOTE}"
+    rule = f"Ranked by {METRIC_NAMES[metric]}{why}. {tie_note(format)}"
+    rows = finished(document["results"])
     if against := document["protocol"].get("against"):
         rule += f" Differences are from {against}, with Holm-corrected p-values."
-    return " ".join([rule, *outside_labels(finished(document["results"]))])
+    return " ".join([rule, *repeats(document), *outside_labels(rows, format)])
 
 
-def outside_labels(rows: list[Finished]) -> list[str]:
+def repeats(document: Document) -> list[str]:
+    """How the methods were tuned, and over how many seeds they were run."""
+    protocol, found = document["protocol"], []
+    if "tuned_on" in protocol:
+        found.append(f"Settings were chosen on {protocol['tuned_on']}.")
+    if "seeds" in protocol:
+        found.append(f"Scores are the mean ± the standard deviation of {protocol['seeds']} seeds.")
+    return found
+
+
+def outside_labels(rows: list[Finished], format: str) -> list[str]:
     apart = [row for row in rows if row["outside_labels"]]
     names = ", ".join(dict.fromkeys(row["method"] for row in apart))
     competes = any(row["tied_with_best"] for row in apart)
-    ending = "" if competes else f", and so not in the running for {TIE_MARK}"
+    ending = "" if competes else f", and so not in the running for {tie_mark(format)}"
     return [f"Trained on outside labels{ending}: {names}."] if apart else []
 
 
 def general_notes(document: Document) -> list[str]:
     """Data checks, outside text, shared work and the signature."""
     rows = finished(document["results"])
-    notes = _weighting(rows) if document["protocol"]["ranked_by"] in MACRO_METRICS else []
-    notes += [_data_checks(document), *sweeps(rows), *outside_text(rows)]
+    notes = [*weighting(document), _data_checks(document), *sweeps(rows), *outside_text(rows)]
     if resumed := dict.fromkeys(row["method"] for row in rows if row["resumed"]):
         notes.append(f"Resumed from an earlier run: {', '.join(resumed)}.")
     shared = ", ".join(
@@ -126,9 +159,19 @@ def general_notes(document: Document) -> list[str]:
 
 def overlap(document: Document, test: str) -> list[str]:
     facts = document["tests"][test]
+    near = facts.get("near_copies", 0)
+    more = [f"Near-copies of training texts: {_share(near)}."] if near > facts["overlap"] else []
+    return _copies(document, test) + more
+
+
+def _share(share: float) -> str:
+    return f"{share:.1%}".replace(".0%", "%") if share >= 0.001 else "under 0.1%"
+
+
+def _copies(document: Document, test: str) -> list[str]:
+    facts = document["tests"][test]
     share, count = facts["overlap"], round(facts["overlap"] * facts["documents"])
-    written = f"{share:.1%}".replace(".0%", "%") if share >= 0.001 else "under 0.1%"
-    note = f"Overlap: {written} of the test texts ({count:,}) are also training texts."
+    note = f"Overlap: {_share(share)} of the test texts ({count:,}) are also training texts."
     rest = [row for row in ranked(document, test) if "score_without_overlap" in row]
     scores = (f"{r['method']} {written_score(document, r['score_without_overlap'])}" for r in rest)
     if rest and share < _SLIGHT_OVERLAP:
@@ -164,10 +207,11 @@ def signature(document: Document) -> str:
     )
 
 
-def _weighting(rows: list[Finished]) -> list[str]:
+def weighting(document: Document) -> list[str]:
     """Which methods weigh their classes, since a macro metric favours those that do."""
     kinds: dict[str | None, dict[str, None]] = {"weight": {}, None: {}}
-    for row in rows:
+    macro = document["protocol"]["ranked_by"] in MACRO_METRICS
+    for row in finished(document["results"]) if macro else ():
         balance = row["parameters"].get("balance", "")
         if balance in ("weight", None) and not row["parameters"].get("prior_correction"):
             kinds[balance][row["method"]] = None
@@ -186,6 +230,8 @@ def _data_checks(document: Document) -> str:
         found.append(f"{checks['conflicting_duplicates']:,} texts with conflicting labels")
     if not any(test["overlap"] for test in document["tests"].values()):
         found.append("no overlap of training and test texts")
+    if all(test.get("near_copies") == 0 for test in document["tests"].values()):
+        found[-1] += ", nor near-copies"
     found.append("imbalanced classes" if checks["imbalanced"] else "balanced classes")
     return f"Data checks: {'; '.join(found + document['dataset']['caveats'])}."
 

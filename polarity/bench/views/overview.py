@@ -1,7 +1,6 @@
 """Several reports in one table: a row for each method, and a column for each test set."""
 
 import sys
-from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -9,16 +8,18 @@ from polarity.bench.document import (
     CROSS_VALIDATION,
     Document,
     Metric,
+    Ranks,
     Result,
+    SuiteDocument,
     finished,
     ranked,
-    ranking_score,
     rows_of,
 )
 from polarity.bench.views import notes
-from polarity.bench.views.notes import written_score
-from polarity.render.markup import as_csv, as_paragraphs, as_table
+from polarity.render.markup import Bold, as_csv, as_table, captioned
 from polarity.tabular.names import distinct_names
+
+_APART = "†"
 
 
 class _Column(NamedTuple):
@@ -43,34 +44,55 @@ class _Column(NamedTuple):
         row = self.rows.get(method)
         return row[self.metric] if row is not None and row["status"] == "ok" else None
 
-    def cell(self, method: str) -> str:
+    def cell(self, method: str, format: str) -> str:
         row = self.rows.get(method)
         if row is None:
             return "-"
         if row["status"] != "ok":
             return row["status"]
-        score = written_score(self.document, ranking_score(self.document, row))
-        return f"{notes.TIE_MARK} {score}" if row["tied_with_best"] else score
+        score = notes.mean_and_deviation(self.metric, row)
+        score += _APART * row["outside_labels"] * (format == "latex")
+        if not row["tied_with_best"]:
+            return score
+        return Bold(score) if format == "latex" else f"{notes.TIE_MARK} {score}"
 
 
-def render(documents: Sequence[Document], format: str) -> str:
+def render(suite: SuiteDocument, format: str) -> str:
+    documents, ranks = suite["reports"], suite["ranks"]
     columns = [_Column(document, test) for document in documents for test in document["tests"]]
     names, methods = distinct_names(column.name for column in columns), _by_mean_place(columns)
     if format == "csv":
         headers = [f"{name} {column.metric}" for name, column in zip(names, columns, strict=True)]
         scores = [[m, *(c.score(m) for c in columns)] for m in methods]
         return as_csv([["method", *headers], *scores])
-    body = [[method, *(column.cell(method) for column in columns)] for method in methods]
     titles = [f"{n}, {notes.METRIC_NAMES[c.metric]}" for n, c in zip(names, columns, strict=True)]
-    table = as_table(["method", *titles], body, format, text_columns=1, width=sys.maxsize)
+    body = {method: [column.cell(method, format) for column in columns] for method in methods}
+    if ranks:
+        titles.append("mean, rank" if format == "latex" else "mean rank")
+        ranked_first = {m: [*body[m], f"{rank:.2f}"] for m, rank in ranks["mean"].items()}
+        body = ranked_first | {m: [*body[m], "-"] for m in methods if m not in ranks["mean"]}
+    cells = [[method, *row] for method, row in body.items()]
+    table = as_table(["method", *titles], cells, format, text_columns=1, width=sys.maxsize)
     rows = finished(row for each in documents for row in each["results"])
+    by_column = iter(names)
     sentences = [
-        f"{notes.TIE_NOTE} Each column is tested by itself.",
-        *(f"{name}: {_about(column)}" for name, column in zip(names, columns, strict=True)),
-        *notes.outside_labels(rows),
+        f"{notes.tie_note(format)} Each column is tested by itself.",
+        *(_ranks(ranks) if ranks else ()),
+        *(_about(d, [next(by_column) for _ in d["tests"]]) for d in documents),
+        *(f"{_APART} " * (format == "latex") + line for line in notes.outside_labels(rows, format)),
         *notes.outside_text(rows),
     ]
-    return f"{table}\n\n{as_paragraphs(sentences, format)}"
+    corpora = ", ".join(dict.fromkeys(document["dataset"]["name"] for document in documents))
+    caption = f"Sentiment baselines on {corpora}." if format == "latex" else ""
+    return captioned(caption, [table], sentences, format)
+
+
+def _ranks(ranks: Ranks) -> list[str]:
+    return [
+        f"Mean ranks count each of the {ranks['corpora']} runs once. Friedman's test of whether "
+        f"any differ gives p {notes.p_value(ranks['friedman_p_value'])}, and Nemenyi's critical "
+        f"difference is {ranks['critical_difference']:.2f}."
+    ]
 
 
 def _by_mean_place(columns: list[_Column]) -> list[str]:
@@ -81,20 +103,16 @@ def _by_mean_place(columns: list[_Column]) -> list[str]:
     return sorted(places, key=lambda method: fmean(places[method]))
 
 
-def _about(column: _Column) -> str:
-    """All that a reader of the single report would have been told about these scores."""
-    document, test = column
-    size = document["tests"][test]["documents"]
-    sentences = [
-        f"{notes.METRIC_NAMES[column.metric]} on {size:,} texts; "
-        f"{document['protocol']['description']}.",
-        *notes.overlap(document, test),
-        *(
-            f"{r['method']}: {'; '.join(r['remarks'])}."
-            for r in ranked(document, test)
-            if r["remarks"]
-        ),
-        *notes.sweeps(rows_of(document, test)),
-        notes.signature(document),
-    ]
-    return " ".join(sentences)
+def _about(document: Document, names: list[str]) -> str:
+    """All that a reader of the single report would have been told about its columns."""
+    protocol, sentences = document["protocol"], list[str]()
+    metric = notes.METRIC_NAMES[protocol["ranked_by"]]
+    for name, (test, facts) in zip(names, document["tests"].items(), strict=True):
+        how = "" if sentences else f"; {protocol['description']}"
+        sentences.append(f"{name}: {metric} on {facts['documents']:,} texts{how}.")
+        sentences += notes.overlap(document, test)
+    remarks = (
+        f"{r['method']}: {'; '.join(r['remarks'])}." for r in ranked(document) if r["remarks"]
+    )
+    sentences += [*notes.repeats(document), *remarks, *notes.weighting(document)]
+    return " ".join([*sentences, *notes.sweeps(document["results"]), notes.signature(document)])

@@ -1,24 +1,29 @@
 """A report as one page that needs no network and no script."""
 
-import base64
 from collections import defaultdict
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
-from polarity.bench.document import CROSS_VALIDATION, DistanceSample, Document, ranked, stopped
+from polarity.bench.document import (
+    CROSS_VALIDATION,
+    DistanceSample,
+    Document,
+    SuiteDocument,
+    ranked,
+    stopped,
+)
 from polarity.bench.views import figures, notes, tables
-from polarity.bench.views.charts import charts, drawn_matrices
-from polarity.render import drawing
+from polarity.bench.views.charts import charts, drawn_matrices, suite_charts
+from polarity.render.drawing import embedded
 from polarity.render.frame import render_page
 
 
 def render(document: Document) -> str:
     pictures = defaultdict(list)
     for chart in charts(document):
-        # As an image, a figure keeps its ids and styles to itself, and can be saved from the page.
-        source = base64.b64encode(drawing.rendered(chart.draw, "svg")).decode()
-        pictures[chart.section].append({"caption": chart.caption, "source": source})
+        pictures[chart.section].append({"caption": chart.caption, "source": embedded(chart.draw)})
     sample = document["distances"]
     return render_page(
         "polarity.bench.views",
@@ -34,6 +39,19 @@ def render(document: Document) -> str:
         ranking_rule=notes.ranking_rule(document),
         notes=notes.general_notes(document),
         row_shares=figures.row_shares,
+    )
+
+
+def render_suite(suite: SuiteDocument, tables: str) -> str:
+    """`tables` is HTML in which users' text is already escaped."""
+    names = dict.fromkeys(document["dataset"]["name"] for document in suite["reports"])
+    return render_page(
+        "polarity.bench.views",
+        "suite.html",
+        title=", ".join(names),
+        tables=Markup(tables),
+        pictures=[{"caption": c.caption, "source": embedded(c.draw)} for c in suite_charts(suite)],
+        ranked=bool(suite["ranks"]),
     )
 
 

@@ -15,13 +15,14 @@ from polarity.bench.document import (
 )
 from polarity.bench.views import notes
 from polarity.bench.views.notes import written_score
-from polarity.render.markup import WIDTH, as_csv, as_paragraphs, as_table, one_line
+from polarity.render.markup import WIDTH, Bold, as_csv, as_paragraphs, as_table, captioned, one_line
 
 _CSV_COLUMNS = (
     "method family test status accuracy accuracy_low accuracy_high macro_f1 f1_pn "
     "balanced_accuracy mae macro_mae change change_low change_high coverage fit_seconds "
     "documents_per_second tied_with_best p_value remarks learned_from reason outside_labels "
-    "score_without_overlap difference difference_low difference_high difference_p_value"
+    "score_without_overlap difference difference_low difference_high difference_p_value "
+    "deviation"
 )
 _HEADINGS = {
     "accuracy": "accuracy",
@@ -36,15 +37,21 @@ _HEADINGS = {
 def render(document: Document, format: str) -> str:
     if format == "csv":
         return _csv(document)
-    blocks = [as_paragraphs([notes.heading(document)], format)]
-    for test in document["tests"]:
-        if test != CROSS_VALIDATION:
-            blocks.append(as_paragraphs([notes.test_heading(document, test)], format))
-        blocks += [_ranking(document, test, format), _curve(document, test, format)]
-        asides = [] if format == "plain" else _asides(document, test)
-        blocks.append(as_paragraphs(asides + notes.test_notes(document, test), format))
-    closing = [notes.ranking_rule(document), *notes.general_notes(document)]
-    blocks.append(as_paragraphs(closing, format))
+    heading, tests = notes.heading(document), list(document["tests"])
+    blocks = [] if format == "latex" else [as_paragraphs([heading], format)]
+    closing = [notes.ranking_rule(document, format), *notes.general_notes(document)]
+    for test in tests:
+        caption = [] if test == CROSS_VALIDATION else [notes.test_heading(document, test)]
+        below = [] if format == "plain" else _asides(document, test)
+        below += notes.test_notes(document, test, format)
+        if format == "latex":
+            # Floats move apart, so each has to say what it shows.
+            caption = [heading, *caption]
+            below += closing if test == tests[-1] else closing[:1]
+        tables = [_ranking(document, test, format), _curve(document, test, format)]
+        blocks.append(captioned(". ".join(caption), tables, below, format))
+    if format != "latex":
+        blocks.append(as_paragraphs(closing, format))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -59,7 +66,7 @@ def columns(document: Document, test: str) -> dict[str, Callable[[Finished], str
     shown: dict[str, Callable[[Finished], str]] = {}
     for key, heading in _HEADINGS.items():
         if key in wanted:
-            shown[heading] = partial(_cell, key)
+            shown[heading] = partial(notes.mean_and_deviation, key)
         if key == metric:
             shown["95% CI"] = lambda row: "-".join(
                 written_score(document, x) for x in row["interval"]
@@ -70,7 +77,7 @@ def columns(document: Document, test: str) -> dict[str, Callable[[Finished], str
         differences: dict[str, Callable[[Finished], str]] = {
             "difference": lambda row: signed(row["difference"]),
             "paired 95% CI": lambda row: " to ".join(map(signed, row["difference_interval"])),
-            "p": lambda row: _p_value(row["difference_p_value"]),
+            "p": lambda row: notes.p_value(row["difference_p_value"]),
         }
         shown = {name: shown[name] for name in (_HEADINGS[metric], "95% CI")}
         shown |= {name: partial(_if_different, cell) for name, cell in differences.items()}
@@ -81,32 +88,29 @@ def columns(document: Document, test: str) -> dict[str, Callable[[Finished], str
         shown["change"] = lambda row: signed(row["change"])
         shown["its 95% CI"] = lambda row: " to ".join(map(signed, row["change_interval"]))
         return shown
-    shown["coverage"] = lambda row: _percent(row["coverage"])
+    if "seeds" not in document["protocol"]:
+        shown["coverage"] = lambda row: _percent(row["coverage"])
     shown["fit s"] = lambda row: _seconds(row["fit_seconds"])
     shown["docs/s"] = lambda row: _rate(row["documents_per_second"])
     return shown
-
-
-def _cell(key: str, row: Any) -> str:
-    return f"{row[key]:.3f}" if key.endswith("mae") else _percent(row[key])
 
 
 def _if_different(cell: Callable[[Finished], str], row: Finished) -> str:
     return cell(row) if "difference" in row else ""
 
 
-def _p_value(value: float) -> str:
-    return "<0.001" if value < 0.001 else f"{value:.3f}"
-
-
 def _ranking(document: Document, test: str, format: str) -> str:
-    shown = columns(document, test)
+    shown, ranking = columns(document, test), _HEADINGS[document["protocol"]["ranked_by"]]
     body = []
     for row in ranked(document, test):
-        name = f"{row['method']} {notes.TIE_MARK}" if row["tied_with_best"] else row["method"]
+        name, cells = row["method"], {title: cell(row) for title, cell in shown.items()}
+        if row["tied_with_best"] and format == "latex":
+            cells[ranking] = Bold(cells[ranking])
+        elif row["tied_with_best"]:
+            name += f" {notes.TIE_MARK}"
         if row["remarks"] and format == "plain":
             name += f" ({'; '.join(row['remarks'])})"
-        body.append([name, notes.family(row), *(cell(row) for cell in shown.values())])
+        body.append([name, notes.family(row), *cells.values()])
     unfinished = stopped(document, test)
     if format != "plain":
         body += [
@@ -146,6 +150,7 @@ def _csv(document: Document) -> str:
     for result in document["results"]:
         row: dict[str, Any] = dict(result)
         row |= {key: "; ".join(row.get(key, ())) for key in ("remarks", "learned_from")}
+        row["deviation"] = row.get("deviation", {}).get(document["protocol"]["ranked_by"])
         for name in ("accuracy", "change", "difference"):
             ends = (f"{name}_low", f"{name}_high")
             row |= zip(ends, row.get(f"{name}_interval", ()), strict=False)

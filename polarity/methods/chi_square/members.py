@@ -100,6 +100,8 @@ class PassiveAggressiveMethod(OnlineMethod):
 
     C: Positive = 0.003
 
+    grid = "C=0.003|0.001|0.01|0.1"
+
     def learner(self, **shared: Any) -> OnlineLearner:
         return PassiveAggressive(C=self.C, **shared)
 
@@ -112,6 +114,8 @@ class WinnowMethod(OnlineMethod):
     balanced: bool = True
     margin: float = 0.05
     threshold: float | None = None
+
+    grid = "promotion=1.05|1.02|1.2"
 
     def learner(self, **shared: Any) -> OnlineLearner:
         margin = self.margin if self.balanced else 0.0
@@ -132,6 +136,8 @@ class NgramModel(Selection, LinearMethod):
     """
 
     smoothing: Positive = 1.0
+
+    grid = "ngrams=3|2,smoothing=1|0.3"
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         if self.adapt or self.retained:

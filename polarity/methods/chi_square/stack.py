@@ -35,6 +35,8 @@ class Stack(Selection):
     members: str | list | tuple = "winnow+pa+ngram-lm+tally"
     folds: Folds = 5
 
+    grid = "ngrams=3|2"
+
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         members = self._members(self.language_of(training))
         return estimators.gather_each(members.values(), training, guard)

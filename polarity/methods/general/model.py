@@ -33,8 +33,6 @@ _NEGATED, _INTENSIFIED = -0.8, 2.0
 # The summed valence at which the word list has half of its say.
 _HALF_MASS = 1.5
 _USUAL_TOKENS, _PADDING = 16, 2
-# Unrelated corpora share under 1% of their texts with the mix, through stock phrases and retweets.
-_SEEN_SHARE, _SEEN_TEXTS = 0.05, 2
 
 
 class Signals(NamedTuple):
@@ -102,9 +100,7 @@ class GeneralModel(Storable):
         return known | (self.signals(texts).listed[:, 1] > 0)
 
     def has_seen(self, texts: Corpus) -> bool:
-        """Whether more of these texts were among the training data than chance explains."""
-        seen, checked = overlap.sketched(texts, self.sketch)
-        return seen >= max(_SEEN_TEXTS, _SEEN_SHARE * checked)
+        return overlap.recognised(texts, self.sketch)
 
     def signals(self, texts: Corpus) -> Signals:
         return texts.derived(self, self._signals)

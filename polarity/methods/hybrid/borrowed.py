@@ -10,7 +10,7 @@ from polarity.languages import Language
 from polarity.learners.batch import RatioSvm
 from polarity.methods.general.model import GeneralModel, ready_made
 from polarity.model.base import Guard
-from polarity.resources.background import Background
+from polarity.resources.background import Background, is_imdb_test
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.ngrams import NgramIndex
@@ -39,7 +39,7 @@ def general_model(training: Corpus, language: Language, guard: Guard | None) -> 
     """The ready-made model, unless language, dates or a shared source rule it out."""
     if not language.is_english or (guard and guard.begins_by(_GENERAL_PUBLISHED)):
         return None
-    if guard and not set(ready_made().sources).isdisjoint(guard.test_sources):
+    if guard and (set(ready_made().sources) & set(guard.test_sources) or is_imdb_test(guard.test)):
         return None
     # Training rows that it has seen would make it look better to the stacker than it is.
     parts = [training, guard.test] if guard else [training]

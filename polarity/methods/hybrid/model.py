@@ -54,6 +54,8 @@ class Hybrid(SpaceMethod):
 
     probabilistic = True
 
+    grid = "prior_correction=0.5|0|1"
+
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         language = self.language_of(training)
         found: dict[str, Any] = {}

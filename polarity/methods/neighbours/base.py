@@ -35,6 +35,8 @@ class NeighbourMethod(Supervised):
 
     sweepable = "k"
 
+    grid = "k=auto|5|15|45"
+
     def search(self, texts: Corpus, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Distances and positions among the references, for texts that are covered."""
         raise NotImplementedError

@@ -60,6 +60,8 @@ class RatingMethod(BagOfNgrams):
 
     ordered: ClassVar[bool] = True
 
+    grid = "C=1|0.3|3"
+
     def plain_link(self) -> Weights:
         """From margins to class scores, with nothing fitted."""
         raise NotImplementedError

@@ -71,6 +71,24 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_dies(
     assert finished_at_kill[0] < 15
 
 
+def test_tuning_seeds_matrices_and_saved_models_on_a_cluster_and_resumed(
+    cluster, reviews, rt_sample, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("POLARITY_CACHE", str(tmp_path / "cache"))
+    polarity.create("nb").fit(rt_sample.texts, rt_sample.labels).save(tmp_path / "m.polarity")
+    methods, small = ["svm", tmp_path / "m.polarity"], rt_sample.take(slice(200))
+    for data, options in (
+        ([reviews, small], {"folds": 2, "seeds": 2, "against": "svm"}),
+        (reviews, {"matrix": True, "dev": small}),
+    ):
+        local, remote, resumed = (
+            polarity.compare(methods, data, tune=True, **options, **how)
+            for how in ({}, {"scheduler": cluster[0]}, {"resume": True})
+        )
+        assert local.table("csv") == remote.table("csv") == resumed.table("csv")
+        assert local.ok and resumed.to_dataframe()["resumed"].all()
+
+
 @pytest.fixture
 def stalling(tmp_path):
     """A classifier whose first fit never ends, and a way to act once that fit has begun."""

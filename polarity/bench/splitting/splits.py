@@ -15,13 +15,18 @@ from polarity.text.corpus import Corpus
 
 @dataclass(frozen=True)
 class Split:
+    """`tests` lacks a test set of which this split has no rows."""
+
     train: np.ndarray
     tests: dict[str, np.ndarray]
 
 
 @dataclass
 class Protocol:
-    """Splits over the rows of `data`, which holds the training rows and every test set."""
+    """Splits over the rows of `data`, which holds the training rows and every test set.
+
+    Each test row is in one split. In a time gap, the first split has the most training rows.
+    """
 
     description: str
     data: Dataset
@@ -48,8 +53,13 @@ class Protocol:
     @cached_property
     def tests(self) -> dict[str, np.ndarray]:
         """The rows of each test set over all splits, in the data's order."""
-        names = self.splits[0].tests
-        return {n: np.sort(np.concatenate([s.tests[n] for s in self.splits])) for n in names}
+        names = dict.fromkeys([self.same_period] if self.same_period else ())
+        names |= dict.fromkeys(name for split in self.splits for name in split.tests)
+        return {n: np.sort(np.concatenate([rows for rows, _ in self.parts(n)])) for n in names}
+
+    def parts(self, test: str) -> list[tuple[np.ndarray, np.ndarray]]:
+        """A test set's rows in each split that has some, with that split's training rows."""
+        return [(split.tests[test], split.train) for split in self.splits if test in split.tests]
 
     @property
     def training_documents(self) -> int:

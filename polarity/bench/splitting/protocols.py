@@ -1,19 +1,21 @@
 """Which rows are trained on and which are tested: folds, fixed test sets, or periods."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from polarity.bench.document import CROSS_VALIDATION
-from polarity.bench.splits import Protocol, Split
-from polarity.bench.time_gap import time_gap
+from polarity.bench.splitting.splits import Protocol, Split
+from polarity.bench.splitting.time_gap import time_gap
 from polarity.data.dataset import Dataset
 from polarity.errors import PolarityError
-from polarity.labels import polarities
+from polarity.labels import aligned, polarities
 from polarity.model.folds import assign_folds
 from polarity.model.targets import encode_labels
 from polarity.stats.periods import Period
 from polarity.text.corpus import Corpus
+from polarity.text.near_copies import near_copies
 
 DEFAULT_FOLDS = 5
 
@@ -75,13 +77,51 @@ def _cross_validation(whole: Dataset, count: int | None, seed: int) -> Protocol:
             raise PolarityError(
                 f"folds need two classes with two different texts each: {data.describe_classes()}"
             )
-    splits = [
-        Split(np.flatnonzero(folds != fold), {CROSS_VALIDATION: np.flatnonzero(folds == fold)})
-        for fold in np.unique(folds)
-    ]
+    splits = _splits(folds)
     where = "" if whole.parts is None else " of the official training rows"
     description = f"{len(splits)} {'stratified' if stratified else 'official'} folds{where}"
     return Protocol(description, data, corpus, splits, stratified_folds=stratified)
+
+
+def redrawn(protocol: Protocol, seed: int) -> Protocol:
+    """With the folds of another seed, where they are drawn here. The tested rows stay the same."""
+    if not protocol.stratified_folds:
+        return protocol
+    y = encode_labels(protocol.data.labels, len(protocol.data))[1]
+    folds = assign_folds(protocol.corpus, y, len(protocol.splits), seed)
+    return replace(protocol, splits=_splits(folds))
+
+
+def held_out(whole: Dataset, seed: int, most: int | None = None) -> tuple[Dataset, Dataset]:
+    """Rows to train on and rows to test: the official ones, or a fifth with no near-copies."""
+    if whole.parts is not None:
+        return part_of(whole, "train"), part_of(whole, "test")
+    data = whole.take(np.sort(np.random.default_rng(seed).permutation(len(whole))[:most]))
+    split = _cross_validation(replace(data, folds=None), DEFAULT_FOLDS, seed).splits[0]
+    return data.take(split.train), data.take(split.tests[CROSS_VALIDATION])
+
+
+def dev_rows(dev: Dataset, protocol: Protocol) -> Dataset:
+    """The rows to tune on: with our classes as their labels, and with no copy of a test row."""
+    _check_same_scale(dev, protocol.data)
+    meaning = aligned(dev.classes, protocol.data.classes)
+    tested = [protocol.data.texts[row] for rows in protocol.tests.values() for row in rows]
+    rows = np.arange(len(dev) + len(tested))
+    fresh = ~near_copies(Corpus.of(dev.texts + tested), rows[: len(dev)], rows[len(dev) :])
+    dev = dev.take(fresh & [label in meaning for label in dev.labels.tolist()])
+    if len(dev.classes) < 2:
+        raise PolarityError(
+            f"cannot tune on {dev.name}: it needs rows that are not test rows, in two of the "
+            f"classes {protocol.data.classes[:6]}"
+        )
+    return replace(dev, labels=np.array([meaning[label] for label in dev.labels.tolist()]))
+
+
+def _splits(folds: np.ndarray) -> list[Split]:
+    return [
+        Split(np.flatnonzero(folds != fold), {CROSS_VALIDATION: np.flatnonzero(folds == fold)})
+        for fold in np.unique(folds)
+    ]
 
 
 def _official_split(data: Dataset) -> Protocol:
@@ -101,7 +141,7 @@ def _other_test_sets(data: Dataset, tests: Mapping[str, Dataset]) -> Protocol:
     notes, left_out = [], []
     for name, whole in tests.items():
         test = part_of(whole, "test")
-        meaning = _aligned(test.classes, data.classes)
+        meaning = aligned(test.classes, data.classes)
         _check_same_scale(test, data)
         pairs = zip(test.texts, test.labels.tolist(), strict=True)
         usable = [(text, meaning[label]) for text, label in pairs if label in meaning]
@@ -144,17 +184,3 @@ def _check_same_scale(test: Dataset, data: Dataset) -> None:
                 f"the labels {test.classes} of {test.name} could be negative and positive, or mean "
                 f"what they do among the {data.classes} of {data.name}; write them as words"
             )
-
-
-def _aligned(theirs: list, ours: list) -> dict:
-    """Our class for each of theirs: the same label, or else the same polarity."""
-    their_places, our_places = polarities(theirs), polarities(ours)
-    if set(theirs) <= set(ours) or their_places is None or our_places is None:
-        return {label: label for label in theirs if label in ours}
-    # With one class a side, only the sign matters. Finer scales must match point for point.
-    signs = np.sign(our_places).tolist()
-    if len(set(signs)) == len(signs):
-        their_places, our_places = np.sign(their_places).tolist(), signs
-    by_place = dict(zip(our_places, ours, strict=True))
-    pairs = zip(theirs, their_places, strict=True)
-    return {label: by_place[place] for label, place in pairs if place in by_place}

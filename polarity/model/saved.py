@@ -1,0 +1,66 @@
+"""A saved model as a row of the benchmark."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polarity.core.parameters import parameters
+from polarity.errors import NotApplicable, PolarityError
+from polarity.labels import aligned
+from polarity.model import resolve
+from polarity.model.base import Guard, PolarityClassifier
+from polarity.model.decisions import per_class
+from polarity.text import overlap
+from polarity.text.corpus import Corpus
+
+_MODEL = "saved model"
+
+
+@dataclass
+class _Loaded:
+    model: PolarityClassifier
+    origin: str
+    outside_labels = True
+
+
+@parameters
+class Saved(PolarityClassifier):
+    """Learns nothing. It gives the likeliest of the saved model's classes that the data has too."""
+
+    path: str
+
+    family = "pretrained"
+
+    def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
+        model, _ = resolve.named(Path(self.path))
+        if not isinstance(model, PolarityClassifier):
+            raise PolarityError(f"{self.path} was not made by polarity train")
+        if not (model.language_.covers(found := self.language_of(training))):
+            raise NotApplicable(f"it is for {model.language_}, and this text is in {found}")
+        if guard and model.sketch_ is not None and overlap.recognised(guard.test, model.sketch_):
+            raise NotApplicable("these test rows were among its training data")
+        return {_MODEL: _Loaded(model, "the labels that it was trained on")}
+
+    def learn(self, texts: Corpus, y: np.ndarray) -> None:
+        theirs, ours = self._model.classes_.tolist(), self.classes_.tolist()
+        meaning = aligned(theirs, ours)
+        if len(set(meaning.values())) < 2:
+            raise NotApplicable(f"its classes are {theirs[:6]}, and those here are {ours[:6]}")
+        self.places_ = np.array([ours.index(meaning[c]) if c in meaning else -1 for c in theirs])
+
+    def class_scores(self, texts: Corpus) -> np.ndarray:
+        scores = per_class(self._model.decision_function(texts))
+        best = np.where(self.places_ >= 0, scores, -np.inf).argmax(axis=1)
+        return np.eye(len(self.classes_))[self.places_[best]]
+
+    def covered(self, texts: Corpus) -> np.ndarray:
+        return self._model.coverage(texts)
+
+    def remarks(self) -> list[str]:
+        return ["not checked for test rows among its own"] if self._model.sketch_ is None else []
+
+    @property
+    def _model(self) -> PolarityClassifier:
+        return self.resources_[_MODEL].model
