@@ -20,6 +20,7 @@ _HOMES = {
     "create": "polarity.core.registry",
     "load_dataset": "polarity.data.load",
     "load_model": "polarity.model.resolve",
+    "predict": "polarity.model.answers",
     "register": "polarity.core.registry",
     "tokenize": "polarity.text.view",
 }
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from polarity.errors import NotApplicable as NotApplicable
     from polarity.errors import PolarityError as PolarityError
     from polarity.lexical.lexicon import Lexicon as Lexicon
+    from polarity.model.answers import predict as predict
     from polarity.model.base import PolarityClassifier as PolarityClassifier
     from polarity.model.resolve import load_model as load_model
     from polarity.text.corpus import Corpus as Corpus

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from polarity.data.cleaning import tidy
 from polarity.errors import PolarityError
 from polarity.tabular import names
-from polarity.tabular.delimited import Dialect, best_reading, sample_grid, split_rows
+from polarity.tabular.formats.delimited import Dialect, best_reading, sample_grid, split_rows
 from polarity.tabular.layout import Grid, named_header, title_rows
 from polarity.tabular.opening import lines_of
 from polarity.utils.decoding import read_text

@@ -32,6 +32,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 class _Parser(argparse.ArgumentParser):
     def parse(self, argv: list[str]) -> argparse.Namespace:
         """Options may stand between the positional arguments, as in `MODEL -o OUT FILE`."""
+        argv = _spelled_out(argv)
         args, left_over = self.parse_known_args(argv)
         if not left_over:
             return args
@@ -40,6 +41,31 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise PolarityError(f"{message} (see {self.prog} --help)")
+
+
+def _spelled_out(argv: list[str]) -> list[str]:
+    """Put in the form that argparse needs `--scale -2..2`, and `--text-column A B`.
+
+    The names of further columns end at an option, a file, a corpus or a method.
+    """
+    found: list[str] = []
+    for word in argv:
+        last = found[-1] if found else ""
+        if last in ("--scale", "--cuts", "--text-column") and not word.startswith("--"):
+            found[-1] += f"={word}"
+        elif last.startswith("--text-column=") and not _is_argument(word):
+            found.append(f"--text-column={word}")
+        else:
+            found.append(word)
+    return found
+
+
+def _is_argument(word: str) -> bool:
+    if word.startswith("-") or os.path.lexists(word):
+        return True
+    methods = import_module("polarity.core.registry").entries()
+    corpora = import_module("polarity.data.corpora.catalogue").CATALOGUE
+    return word.partition(":")[0] in methods or word in corpora
 
 
 def program(*prefix: str) -> NoReturn:
@@ -57,7 +83,9 @@ def main(argv: Sequence[str]) -> int:
     """Exit codes: 0 all ran or skipped, 1 a method failed or timed out, 2 bad usage or input."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Redirected output is a file, which must not depend on the console's code page.
+            to_file = stream is sys.stdout and not stream.isatty()
+            stream.reconfigure(encoding="utf-8" if to_file else None, errors="backslashreplace")
     try:
         code = _run(list(argv))
         sys.stdout.flush()

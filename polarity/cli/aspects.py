@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from polarity.cli.data import add_reading_options, reading_options
+from polarity.cli.data import add_reading_options, reading_options, text_options
 from polarity.cli.options import add_ignore_option, add_language_option, add_plugin_option
 from polarity.errors import PolarityError
 from polarity.utils.files import check_output, write_text
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     from polarity.data.load import load_texts
 
     _check(args)
-    texts = load_texts(args.file, text_column=args.text_column, sheet=args.sheet)
+    texts = load_texts(args.file, **text_options(args))
     aspects = _aspects(args)
     summary = analyse(
         texts,

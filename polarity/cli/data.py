@@ -11,6 +11,9 @@ _READING_OPTIONS = (
     "stars",
     "emoticons",
     "sheet",
+    "scale",
+    "cuts",
+    "encoding",
 )
 
 
@@ -65,9 +68,26 @@ def _fetch(names: list[str]) -> None:
         print(printable(f"{name}: {', '.join(paths) or 'installed with the package'}"))
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
+def add_text_options(parser: argparse.ArgumentParser) -> Any:
+    """For a command that reads texts alone. Returns the function that adds to their group."""
     add = parser.add_argument_group("reading your own file").add_argument
-    add("--text-column", metavar="C", help="its name, or its number from 1 (default: detected)")
+    add(
+        "--text-column",
+        action="append",
+        metavar="C",
+        help="its name, or its number from 1; several are joined (default: detected)",
+    )
+    add("--sheet", metavar="NAME", help="the sheet of a workbook, by name or number from 1")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252 (default: detected)")
+    return add
+
+
+def text_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("text_column", "sheet", "encoding")}
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add = add_text_options(parser)
     add("--label-column", metavar="C", help="the column of classes or star ratings")
     add("--date-column", metavar="C", help="the column of dates")
     add(
@@ -81,8 +101,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         metavar="2|3|keep|1v5",
         help="ratings as two classes, three (the default), themselves, or a chosen pair",
     )
+    add("--scale", metavar="LOW..HIGH", help="the lowest and highest rating, such as 1..5")
+    add("--cuts", metavar="N,P", help="ratings up to N are negative, and from P on positive")
     add("--emoticons", action="store_true", help="take labels from :) and :( in the texts")
-    add("--sheet", metavar="NAME", help="the sheet of a workbook, by name or number from 1")
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING, Any
 
 from polarity import languages
-from polarity.cli.data import add_reading_options, reading_options
+from polarity.cli.data import add_reading_options, reading_options, text_options
 from polarity.cli.options import add_language_option, check_suffix, file_or_standard_output
 from polarity.errors import PolarityError, unknown
 from polarity.utils.files import check_output
@@ -122,7 +122,7 @@ def _induce(args: argparse.Namespace) -> None:
             raise PolarityError("--by labels takes no seeds; use --extend to add to a lexicon")
         _write(args, base, _from_labels(args, settings))
         return
-    texts = Corpus.of(load_texts(args.data, text_column=args.text_column, sheet=args.sheet))
+    texts = Corpus.of(load_texts(args.data, **text_options(args)))
     language = detection.settled(args.language or "auto", texts)
     seeds = seeds or induction.default_seeds(language)
     if args.by == "embeddings":

@@ -8,6 +8,7 @@ from typing import Any
 from polarity.errors import PolarityError
 from polarity.labels import number, strength
 from polarity.languages import in_any_language
+from polarity.tabular.cells import only_item
 
 _SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _MISSING = {"", "na", "n/a", "<na>", "nan", "null", "?", "\\n", *_SHEET_ERRORS}
@@ -22,12 +23,11 @@ _STAR_SIGNS = re.compile(r"([★⭐*]+)(☆*)")
 
 def clean_labels(cells: Sequence[str]) -> tuple[list[Any], int | None]:
     """The labels, None where missing; and the top of the scale if they spell one, as in 4/5."""
-    spelling = {cell: tidy(cell) for cell in set(cells)}
+    spelling = {cell: tidy(only_item(cell)) for cell in set(cells)}
     words = {word for word in spelling.values() if word not in _MISSING}
-    if several := [word for word in words if " __label__" in word]:
-        raise PolarityError(
-            f"a row has several labels, {min(several).replace(' __label__', ' and ')}"
-        )
+    if several := [word for word in words if _lists_several(word, words)]:
+        example = min(several).replace(" __label__", " and ")
+        raise PolarityError(f"some rows have several labels, such as {example}; a text needs one")
     ratings = {word: rating for word in words if (rating := _rating(word))}
     values: dict[str, Any]
     if not ratings:
@@ -46,6 +46,19 @@ def clean_labels(cells: Sequence[str]) -> tuple[list[Any], int | None]:
     whole = all(value % 1 == 0 and abs(value) < 2**53 for value, _ in ratings.values())
     values = {word: int(value) if whole else value for word, (value, _) in ratings.items()}
     return _apply(cells, spelling, values), max(tops, default=None)
+
+
+def _lists_several(word: str, words: set[str]) -> bool:
+    if " __label__" in word or (word[0] == "[" and "," in word and len(word) < 200):
+        return True
+    parts = [part.strip() for part in re.split("[,;|#]", word)]
+    if len(parts) < 2 or not all(parts):
+        return False
+    if all(map(str.isdecimal, parts)) and len(word) < 200:
+        # 4,5 is a number, and so are 3,25 and 1,000. 4,15 beside a 15 is two classes.
+        is_pair = len(parts[1]) > 1 and parts[1] in words and int(parts[0]) < int(parts[1])
+        return number(word) is None or is_pair
+    return all(part in words or strength(part) is not None for part in parts)
 
 
 def tidy(cell: str) -> str:

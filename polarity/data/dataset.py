@@ -2,15 +2,18 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from polarity.errors import PolarityError
 from polarity.labels import ordered, polarities, sign_name
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _ROW_ARRAYS = {
     "labels": None,
@@ -45,19 +48,21 @@ class Dataset:
     date_problems: tuple[str, ...] = ()
     #: What the literature ranks by, as `--metric` names it.
     metric: str | None = None
+    #: By name, each column of the rows as they were read, for grouping them or writing them back.
+    columns: dict[str, np.ndarray] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "texts", list(self.texts))
-        for field, dtype in _ROW_ARRAYS.items():
-            if (given := getattr(self, field)) is None:
+        for name, dtype in _ROW_ARRAYS.items():
+            if (given := getattr(self, name)) is None:
                 continue
             values = np.asarray(given, dtype=dtype)
             if values.shape != (len(self),):
                 raise PolarityError(
-                    f"{self.name} has {len(self):,} texts, but its {field} have shape "
+                    f"{self.name} has {len(self):,} texts, but its {name} have shape "
                     f"{values.shape}; each text needs one"
                 )
-            object.__setattr__(self, field, values)
+            object.__setattr__(self, name, values)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -84,11 +89,24 @@ class Dataset:
             rows = np.asarray(rows) if np.size(rows) else slice(0)
         positions = np.arange(len(self))[rows]
         arrays = {
-            field: values[positions]
-            for field in _ROW_ARRAYS
-            if (values := getattr(self, field)) is not None
+            name: values[positions]
+            for name in _ROW_ARRAYS
+            if (values := getattr(self, name)) is not None
         }
-        return replace(self, texts=[self.texts[row] for row in positions.tolist()], **arrays)
+        columns = {name: values[positions] for name, values in self.columns.items()}
+        texts = [self.texts[row] for row in positions.tolist()]
+        return replace(self, texts=texts, columns=columns, **arrays)
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """The rows with their own columns, and with `text` and `label` as they are used here.
+
+        A column of the file that has one of these two names gets the prefix `original_`.
+        """
+        import pandas as pd
+
+        used = {"text": self.texts, "label": self.labels}
+        own = {f"original_{name}" if name in used else name: v for name, v in self.columns.items()}
+        return pd.DataFrame(own | used)
 
     def noting(self, *notes: str) -> "Dataset":
         return replace(self, notes=(*self.notes, *notes))

@@ -7,58 +7,72 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polarity.data.cleaning import clean_labels
+from polarity.data import scales
+from polarity.data.cleaning import clean_labels, tidy
 from polarity.data.dataset import Dataset
 from polarity.data.emoticons import label_by_emoticons
-from polarity.data.stars import map_stars, star_scale
+from polarity.data.scales import Scale
+from polarity.data.stars import map_stars, within
 from polarity.errors import PolarityError
 from polarity.labels import polarities
-from polarity.tabular.columns import Columns
+from polarity.tabular import names
+from polarity.tabular.columns import Asked, Columns, as_list, describe_texts
 from polarity.tabular.dates import Dates, parse_dates
 
 
 @dataclass(frozen=True)
 class Choices:
-    text_column: str | int | None = None
+    """The options of `load_dataset` that say what a table's columns mean."""
+
+    text_column: Asked = None
     label_column: str | int | None = None
     date_column: str | int | None = None
     date_order: str | None = None
     stars: str | None = None
     emoticons: bool = False
+    scale: Any = None
+    cuts: Any = None
 
     @property
-    def columns(self) -> list[str | int | None]:
-        return [self.text_column, self.label_column, self.date_column]
+    def columns(self) -> list[str]:
+        return [*as_list(self.text_column), *as_list(self.label_column), *as_list(self.date_column)]
 
 
 def to_dataset(frame: pd.DataFrame, name: str, choices: Choices, notes: list[str]) -> Dataset:
     if not len(frame):
         raise PolarityError(f"{name} has no rows")
     columns = Columns(frame, name)
-    text, label, date = (None if each is None else columns.asked(each) for each in choices.columns)
-    text = text or columns.text(taken=[label, date])
-    if text == label:
-        raise PolarityError(f"the column {text!r} cannot be both the text and the label")
-    texts, top = columns.texts(text), None
+    label, date = (
+        None if each is None else columns.asked(each)
+        for each in (choices.label_column, choices.date_column)
+    )
+    split = columns.split()
+    split = None if split == label else split
+    text = columns.text_columns(as_list(choices.text_column), [label, date, split])
+    if label in text:
+        raise PolarityError(f"the column {label!r} cannot be both the text and the label")
+    texts, top = columns.texts(*text), None
     if choices.emoticons:
         texts, labels = map(list, zip(*map(label_by_emoticons, texts), strict=True))
         no_label = "no emoticon, or both kinds"
     else:
-        label = label or columns.label([text, date], prefer_stars=choices.stars is not None)
-        labels, top = _labels(columns, label, text)
+        prefer_stars = (choices.stars, choices.scale, choices.cuts) != (None, None, None)
+        label = label or columns.label([*text, date, split], prefer_stars)
+        labels, top = _labels(columns, label, text[-1])
         no_label = "no label"
     texts = [each.strip() for each in texts]
     reasons = [
         "no text" if not each else no_label if value is None else ""
         for each, value in zip(texts, labels, strict=True)
     ]
+    parts, about_parts = _parts(columns, split, reasons)
     left_out = [f"{n:,} with {why}" for why, n in sorted(Counter(reasons).items()) if why]
     kept = [row for row, reason in enumerate(reasons) if not reason]
     if not kept:
         raise PolarityError(f"{name} has no usable rows: {', '.join(left_out)}")
-    date, dates, date_problems = _dates(columns, date, [text, label], kept, choices.date_order)
+    date, dates, date_problems = find_dates(columns, date, [*text, label], kept, choices.date_order)
     used = [
-        f"text from {text!r}",
+        describe_texts(text),
         f"labels from {'emoticons' if choices.emoticons else repr(label)}",
     ]
     if dates:
@@ -69,14 +83,35 @@ def to_dataset(frame: pd.DataFrame, name: str, choices: Choices, notes: list[str
         np.array([labels[row] for row in kept], dtype=_label_type(labels)),
         dates=dates.days if dates else None,
         other_dates=dates.other if dates else None,
-        notes=(f"read {len(frame):,} rows of {name}: {', '.join(used)}", *notes),
+        parts=None if parts is None else parts[kept],
+        notes=(f"read {len(frame):,} rows of {name}: {', '.join(used)}", *notes, *about_parts),
         date_problems=tuple(date_problems),
+        columns={each: columns.array(each)[kept] for each in columns},
     )
     if left_out:
         data = data.noting_left_out(
             f"left out {len(frame) - len(kept):,} rows: {', '.join(left_out)}"
         )
-    return _classified(data.noting(*date_problems), label or "", top, choices.stars)
+    return _classified(data.noting(*date_problems), label or "", top, choices)
+
+
+def _parts(columns: Columns, split: str | None, reasons: list[str]) -> tuple[Any, list[str]]:
+    """Each row's part of the file's own split, and a note. A row of no part gets a `reason`."""
+    cells = columns.cells(split) if split else []
+    meaning = {cell: names.SPLITS.get(tidy(cell), "") for cell in set(cells)}
+    parts = np.array([meaning[cell] for cell in cells], "U5")
+    sizes = Counter(
+        part for part, reason in zip(parts.tolist(), reasons, strict=False) if not reason
+    )
+    if not sizes["train"] or not (sizes["test"] or sizes["dev"]):
+        return None, []
+    for row in np.flatnonzero(parts == "").tolist():
+        reasons[row] = reasons[row] or "no split"
+    listed = ", ".join(f"{part} {sizes[part]:,}" for part in names.PARTS if sizes[part])
+    if sizes["test"]:
+        return parts, [f"split by {split!r}: {listed}"]
+    note = f"split by {split!r}: {listed}; with no labelled test rows, the dev rows are tested"
+    return np.where(parts == "dev", "test", parts), [note]
 
 
 def _labels(columns: Columns, label: str, text: str) -> tuple[list[Any], int | None]:
@@ -102,17 +137,22 @@ def _label_type(labels: list[Any]) -> type | None:
     )
 
 
-def _classified(data: Dataset, column: str, top: int | None, stars: str | None) -> Dataset:
-    numeric = data.labels.dtype.kind in "if"
-    if numeric and not top:
-        top = star_scale(data.classes, column)
-    if stars is not None or top:
-        data = map_stars(data, "3" if stars is None else stars, top)
+def _classified(data: Dataset, column: str, top: int | None, choices: Choices) -> Dataset:
+    numeric, stars = data.labels.dtype.kind in "if", choices.stars
+    if not numeric and (choices.scale, choices.cuts) != (None, None):
+        raise PolarityError(
+            f"--scale and --cuts need numbers, and {column!r} has {data.classes[:5]}"
+        )
+    scale = _scale(data.labels.tolist(), column, top, choices) if numeric else None
+    if span := scale[:2] if scale else numeric and scales.span_of_codes(data.labels.tolist()):
+        data = within(data, *span)
+    if stars is not None or scale:
+        data = map_stars(data, "3" if stars is None else stars, scale)
     count = len(data.classes)
-    is_scale = (count <= 5 and polarities(data.classes)) or (top and stars == "keep")
+    is_scale = (count <= 5 and polarities(data.classes)) or (scale and stars == "keep")
     if not is_scale and (count == len(data) > 2 or count > max(50, len(data) / 2)):
         how = "all distinct" if count == len(data) else "nearly all distinct"
-        hint = ", or cut scores into classes with --stars 2" if numeric else ""
+        hint = ", or give their --scale or --cuts" if numeric else ""
         raise PolarityError(
             f"the labels in {column!r} of {data.name} are {how} ({count:,} values in "
             f"{len(data):,} rows), so they are not classes. Name another column with --label-column"
@@ -121,7 +161,22 @@ def _classified(data: Dataset, column: str, top: int | None, stars: str | None) 
     return data
 
 
-def _dates(
+def _scale(ratings: list[float], column: str, top: int | None, choices: Choices) -> Scale | None:
+    """`top` is the end of the scale where the labels spell it, as in 4/5."""
+    if choices.scale is not None:
+        scale = scales.stated(choices.scale, column)
+    elif top:
+        scale = Scale.of(1, top)._replace(low=0)
+    elif choices.cuts is not None:
+        scale = Scale.of(min(ratings), max(ratings))
+    else:
+        return scales.star_scale(ratings, column, merging=choices.stars in (None, "2", "3"))
+    if choices.cuts is None:
+        return scale
+    return Scale(*scale[:2], *scales.two_numbers(choices.cuts, "--cuts", "2,4"))
+
+
+def find_dates(
     columns: Columns, asked: str | None, taken: list[str | None], rows: list[int], order: str | None
 ) -> tuple[str | None, Dates | None, list[str]]:
     """Unless the user named the column, a fault in it is only noted: the run may need no dates."""

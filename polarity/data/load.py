@@ -1,11 +1,11 @@
 """The two ways in: labelled rows as a Dataset, and texts alone."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from itertools import compress, product
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -17,24 +17,30 @@ from polarity.tabular.dates import ORDERS, parse_dates
 if TYPE_CHECKING:
     import pandas as pd
 
-Source: TypeAlias = "str | os.PathLike[str] | Dataset | pd.DataFrame"
+    from polarity.tabular.columns import Asked
+
+Source: TypeAlias = "str | os.PathLike[str] | Dataset | pd.DataFrame | Mapping[str, Any]"
 
 
 def load_dataset(
     source: Source,
     *,
-    text_column: str | int | None = None,
+    text_column: "Asked" = None,
     label_column: str | int | None = None,
     date_column: str | int | None = None,
     date_order: str | None = None,
     stars: str | int | None = None,
     emoticons: bool = False,
     sheet: str | int | None = None,
+    scale: str | tuple[float, float] | None = None,
+    cuts: str | tuple[float, float] | None = None,
+    encoding: str | None = None,
 ) -> Dataset:
-    """Read a catalogue name, a file, a folder per class or a DataFrame.
+    """Read a catalogue name, a file, a folder, a DataFrame, or a Hugging Face dataset.
 
     Columns are found when that is unambiguous. `date_order` is "dmy", "mdy" or "ymd". `stars` is
     "2", "3", "keep" or a pair such as "1v5"; it is the only option that a named corpus heeds.
+    `scale` is the lowest and highest rating, and `cuts` the last negative and first positive one.
     The result's `notes` say what was read.
     """
     if isinstance(source, Dataset):
@@ -42,13 +48,14 @@ def load_dataset(
     if date_order not in (None, *ORDERS):
         raise unknown("date order", date_order, ORDERS)
     stars = None if stars is None else str(stars).strip().lower()
-    if name := _catalogue_name(source):
+    if name := catalogue_name(source):
         data = load_corpus(name, stars)
     else:
         from polarity.data.from_table import Choices, to_dataset
 
-        choices = Choices(text_column, label_column, date_column, date_order, stars, emoticons)
-        frame, name, notes = _table(source, choices.columns, sheet, labelled=not emoticons)
+        named = (text_column, label_column, date_column)
+        choices = Choices(*named, date_order, stars, emoticons, scale, cuts)
+        frame, name, notes = read_table(source, choices.columns, sheet, encoding, not emoticons)
         data = to_dataset(frame, name, choices, notes)
     return data.noting(data.describe_classes())
 
@@ -56,21 +63,22 @@ def load_dataset(
 def load_texts(
     source: Source,
     *,
-    text_column: str | int | None = None,
+    text_column: "Asked" = None,
     sheet: str | int | None = None,
+    encoding: str | None = None,
     not_between: Sequence[tuple[date, date]] = (),
 ) -> list[str]:
     """The texts that are not blank. A named corpus never gives its test rows.
 
     Rows are left out if any reading of their date is in one of the spans `not_between`.
     """
-    if name := _catalogue_name(source):
+    if name := catalogue_name(source):
         source = load_corpus(name, "keep")
         source = source if source.parts is None else source.take(source.parts != "test")
     if isinstance(source, Dataset):
         texts, readings = source.texts, [source.dates, source.other_dates]
     else:
-        texts, readings = _file_texts(source, text_column, sheet, dated=bool(not_between))
+        texts, readings = _file_texts(source, text_column, sheet, encoding, dated=bool(not_between))
     kept = np.ones(len(texts), bool)
     for days, (start, end) in product(readings, not_between):
         if days is not None:
@@ -79,20 +87,20 @@ def load_texts(
 
 
 def _file_texts(
-    source: Source, text_column: str | int | None, sheet: str | int | None, dated: bool
+    source: Source, asked: "Asked", sheet: str | int | None, encoding: str | None, dated: bool
 ) -> tuple[list[str], list[np.ndarray | None]]:
-    from polarity.tabular.columns import Columns
+    from polarity.tabular.columns import Columns, as_list
 
-    frame, name, _ = _table(source, [text_column], sheet, labelled=False)
+    frame, name, _ = read_table(source, as_list(asked), sheet, encoding, labelled=False)
     columns = Columns(frame, name)
-    column = columns.text() if text_column is None else columns.asked(text_column)
-    if not any(texts := [cell.strip() for cell in columns.texts(column)]):
-        raise PolarityError(f"{name} has no texts in {column!r}")
-    found = [parse_dates(columns.cells(each)) for each in columns.dates([column]) if dated]
+    chosen = columns.text_columns(as_list(asked))
+    if not any(texts := [cell.strip() for cell in columns.texts(*chosen)]):
+        raise PolarityError(f"{name} has no texts in {chosen[-1]!r}")
+    found = [parse_dates(columns.cells(each)) for each in columns.dates(chosen) if dated]
     return texts, [days for dates in found for days in (dates.days, dates.other)]
 
 
-def _catalogue_name(source: Source) -> str | None:
+def catalogue_name(source: Source) -> str | None:
     """A listed name wins over a file of that name, which `./name` still reaches."""
     if not isinstance(source, str) or source == "-":
         return None
@@ -105,14 +113,25 @@ def _catalogue_name(source: Source) -> str | None:
     raise unknown("dataset or file", source, CATALOGUE)
 
 
-def _table(
-    source: Source, columns: list[str | int | None], sheet: str | int | None, labelled: bool
+def read_table(
+    source: Any, asked: list[str], sheet: str | int | None, encoding: str | None, labelled: bool
 ) -> tuple["pd.DataFrame", str, list[str]]:
     """The whole table, its name, and notes on how it was read."""
     import pandas as pd
 
-    from polarity.tabular.tables import TableReader
+    from polarity.tabular import names
+    from polarity.tabular.formats import arrow
+    from polarity.tabular.tables import TableReader, with_splits
 
+    if arrow.is_dataset(source):
+        return arrow.dataset_frame(source), "Dataset", []
+    if isinstance(source, Mapping) and "train" in source:
+        notes = [f"skipped the split {name!r}" for name in source if name not in names.SPLITS]
+        known = (name for name in source if name in names.SPLITS)
+        splits = {
+            name: [read_table(source[name], asked, sheet, encoding, labelled)[0]] for name in known
+        }
+        return pd.concat(with_splits(splits, notes), ignore_index=True), "DatasetDict", notes
     if isinstance(source, pd.DataFrame):
         dated = isinstance(source.index, pd.DatetimeIndex)
         return source.reset_index(allow_duplicates=True) if dated else source, "DataFrame", []
@@ -122,7 +141,6 @@ def _table(
         )
     if source == "":
         raise PolarityError("the dataset's name is empty")
-    asked = [str(column) for column in columns if column is not None]
-    reader = TableReader(source, asked, sheet, labelled=labelled, whole=True)
+    reader = TableReader(source, asked, sheet, labelled=labelled, whole=True, encoding=encoding)
     frame = pd.concat(reader, ignore_index=True)
     return frame, Path(reader.name).name or reader.name, reader.notes

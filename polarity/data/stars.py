@@ -6,37 +6,32 @@ from dataclasses import replace
 import numpy as np
 
 from polarity.data.dataset import Dataset
+from polarity.data.scales import Scale
 from polarity.errors import PolarityError
 from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE, polarities, sign_name
-from polarity.tabular import names
 
 _PAIR = re.compile(r"(\d+(?:\.\d+)?) *vs? *(\d+(?:\.\d+)?)")
 
 
-def star_scale(ratings: list[float], column: str) -> int | None:
-    """The top of the scale, 5 or 10, if these distinct numbers are star ratings.
-
-    Without a telling column name, 0/2/4, 1/2/3 and a seven-point scale are left as they are.
-    """
-    low, high = min(ratings), max(ratings)
-    if names.mentions(column, names.STAR_COUNT) and low >= 1:
-        fits = True
-    elif names.mentions(column, names.STARS):
-        fits = low >= 0 and high >= (4 if low else 4.5)
-    else:
-        fits = low > 0 and high > 4 and all(2 * rating % 1 == 0 for rating in ratings)
-    if not fits or 5 < high <= 7 or high > 10:
-        return None
-    return 5 if high <= 5 else 10
+def within(data: Dataset, low: float, high: float) -> Dataset:
+    """Without the rows whose numbers lie outside a scale."""
+    inside = (data.labels >= low) & (data.labels <= high)
+    if inside.all():
+        return data
+    if not inside.any():
+        raise PolarityError(f"no rating of {data.name} is from {low:g} to {high:g}; see --scale")
+    strays = ", ".join(f"{value:g}" for value in np.unique(data.labels[~inside])[:5])
+    note = f"left out {np.sum(~inside):,} rows whose label is off the scale: {strays} (see --scale)"
+    return data.take(inside).noting_left_out(note)
 
 
-def map_stars(data: Dataset, stars: str, top: int | None) -> Dataset:
-    """Apply a `--stars` choice. Labels that are not stars (`top` is None) go by their polarity."""
+def map_stars(data: Dataset, stars: str, scale: Scale | None) -> Dataset:
+    """Apply a `--stars` choice. Labels that are on no `scale` go by their polarity."""
     choice = str(stars).strip().lower()
     if choice == "keep":
         return data
     if choice in ("2", "3"):
-        classes = _by_side(data, top)
+        classes = _by_side(data, scale)
         if choice == "2":
             classes = {label: name for label, name in classes.items() if name != NEUTRAL}
     else:
@@ -51,22 +46,21 @@ def map_stars(data: Dataset, stars: str, top: int | None) -> Dataset:
             for side in (NEGATIVE, NEUTRAL, POSITIVE)
             if (span := [label for label, name in classes.items() if name == side])
         ]
-        mapped = mapped.noting(f"{'stars' if top else 'labels'}: {', '.join(sides)} (see --stars)")
+        mapped = mapped.noting(
+            f"{'stars' if scale else 'labels'}: {', '.join(sides)} (see --stars)"
+        )
     if len(kept) < len(data):
         reason = "in the middle of the scale" if choice == "2" else f"outside {choice}"
         mapped = mapped.noting_left_out(f"left out {len(data) - len(kept):,} rows {reason}")
     return mapped
 
 
-def _by_side(data: Dataset, top: int | None) -> dict[object, str]:
-    places: list[float] | None
-    if top:
-        # The middle is 3 of 5, and 5 or 6 of 10.
-        middle, reach = (1 + top) / 2, top / 10
-        places = [stars - middle if abs(stars - middle) >= reach else 0 for stars in data.classes]
-    elif (places := polarities(data.classes)) is None:
+def _by_side(data: Dataset, scale: Scale | None) -> dict[object, str]:
+    if scale:
+        return {rating: scale.side(rating) for rating in data.classes}
+    if (places := polarities(data.classes)) is None:
         raise PolarityError(f"--stars needs ratings, but {data.name} has {data.describe_classes()}")
-    elif len(places) == 1 and not isinstance(data.classes[0], str):
+    if len(places) == 1 and not isinstance(data.classes[0], str):
         raise PolarityError(f"--stars cannot tell the scale of {data.name}: it has one class only")
     return dict(zip(data.classes, map(sign_name, places), strict=True))
 

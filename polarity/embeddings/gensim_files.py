@@ -27,7 +27,12 @@ class _ArraysOnly(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if module in _ARRAY_MODULES and name in _ARRAY_PARTS:
             return super().find_class(module, name)
-        return _Inert
+        # gensim 3 wrote protocol 2, which spells an array's bytes as Latin-1 text.
+        return _from_latin_1 if (module, name) == ("_codecs", "encode") else _Inert
+
+
+def _from_latin_1(text: str, _encoding: str) -> bytes:
+    return text.encode("latin-1")
 
 
 def read_gensim_file(path: Path) -> tuple[list[str], np.ndarray]:
@@ -38,7 +43,7 @@ def read_gensim_file(path: Path) -> tuple[list[str], np.ndarray]:
         with utils.open(str(path), "rb") as file:
             saved = _ArraysOnly(file, encoding="latin1").load()
         keyed = saved.get("wv", saved)
-        words = keyed.get("index_to_key") or keyed["index2word"]
+        words = keyed.get("index_to_key") or keyed.get("index2word") or keyed["index2entity"]
     except (pickle.UnpicklingError, AttributeError, KeyError) as error:
         raise ValueError("it is a pickle that holds no word vectors") from error
 
@@ -50,8 +55,8 @@ def read_gensim_file(path: Path) -> tuple[list[str], np.ndarray]:
         packed = path.suffix in (".gz", ".bz2")
         return np.load(f"{side}.npz")["val"] if packed else np.load(f"{side}.npy", "r")
 
-    if "bucket" not in keyed:
-        return list(words), array("vectors")
+    if "bucket" not in keyed or keyed.get("vectors") is not None:
+        return list(words), array("syn0" if "syn0" in keyed else "vectors")
     # fastText stores a word's own part and its subwords' parts. Its vector is their mean.
     from gensim.models.fasttext import ft_ngram_hashes
 

@@ -1,9 +1,13 @@
 """Word vectors, and reading them from the usual files."""
 
 import os
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -12,8 +16,11 @@ from sklearn.preprocessing import normalize
 
 from polarity.errors import PolarityError
 from polarity.storable import Storable, require
+from polarity.tabular.archives import DAMAGE
+from polarity.tabular.opening import only_member
 from polarity.text.corpus import Corpus
 from polarity.text.ngrams import count_matrix
+from polarity.utils import limits
 
 # Published files list words by frequency, and those past this point are nearly all noise.
 MAX_WORDS = 500_000
@@ -102,21 +109,38 @@ def _folded(words: list[Any], matrix: np.ndarray, origin: str) -> WordVectors:
 
 @lru_cache(maxsize=2)
 def _read(path: Path, _changed: int) -> WordVectors:
-    from gensim import utils
-
     try:
-        with utils.open(str(path), "rb") as file:
-            start = file.read(_SAMPLE_BYTES)
-        if start.startswith(b"\x80"):
-            from polarity.embeddings.gensim_files import read_gensim_file
-
-            words, matrix = read_gensim_file(path)
-        else:
-            words, matrix = _read_word2vec(path, start)
-    except (ValueError, EOFError, OSError, MemoryError, IndexError, TypeError) as error:
+        with _unzipped(path) as plain:
+            words, matrix = _read_plain(plain)
+    except (ValueError, EOFError, OSError, MemoryError, IndexError, TypeError, *DAMAGE) as error:
         formats = "word2vec, GloVe, fastText .vec or gensim vectors"
         raise PolarityError(f"cannot read {path.name} as {formats}: {error}") from error
     return _folded(words, matrix, f"word vectors from {path.name}")
+
+
+@contextmanager
+def _unzipped(path: Path) -> Iterator[Path]:
+    """gensim reads from a path, so a zip's one file is unpacked for the time being."""
+    with path.open("rb") as file:
+        is_zip = file.read(4) == b"PK\3\4"
+    if not is_zip:
+        yield path
+        return
+    with zipfile.ZipFile(path) as archive, TemporaryDirectory() as folder:
+        name = only_member(archive)
+        if archive.getinfo(name).file_size > limits.MODEL_BYTES:
+            raise ValueError(f"it unpacks to more than {limits.MODEL_BYTES >> 30} GB")
+        yield Path(archive.extract(name, folder))
+
+
+def _read_plain(path: Path) -> tuple[list[str], np.ndarray]:
+    from gensim import utils
+
+    from polarity.embeddings.gensim_files import read_gensim_file
+
+    with utils.open(str(path), "rb") as file:
+        start = file.read(_SAMPLE_BYTES)
+    return read_gensim_file(path) if start.startswith(b"\x80") else _read_word2vec(path, start)
 
 
 def _read_word2vec(path: Path, start: bytes) -> tuple[list[str], np.ndarray]:
@@ -136,14 +160,15 @@ def _read_word2vec(path: Path, start: bytes) -> tuple[list[str], np.ndarray]:
         return found.index_to_key, found.vectors
     # gensim's text reader stops at a word with a space in it, which GloVe's largest file has.
     words, rows = [], []
-    with utils.open(str(path), "r", encoding="utf-8-sig", errors="replace", newline="\n") as file:
-        numbered = enumerate(iter(partial(file.readline, _LONGEST_LINE), ""), 1)
+    # As bytes, a line is split only at ASCII spaces, so a no-break space can be a word.
+    with utils.open(str(path), "rb") as file:
+        numbered = enumerate(iter(partial(file.readline, _LONGEST_LINE), b""), 1)
         lines = ((number, line) for number, line in numbered if line.strip())
         for number, line in islice(lines, has_header, MAX_WORDS + has_header):
             word, *numbers = line.rsplit(None, width)
             if len(numbers) != width or not width:
                 raise ValueError(f"line {number} does not hold a word and {width or 'its'} numbers")
-            words.append(word)
+            words.append(word.decode("utf-8-sig", "replace"))
             rows.append(np.array(numbers, np.float32))
     if has_header and len(words) < min(int(first.split()[0]), MAX_WORDS):
         raise ValueError(f"it ends after {len(words):,} of its {int(first.split()[0]):,} words")

@@ -35,7 +35,7 @@ class Settings:
 
 def word2vec(corpus: Corpus, settings: Settings, origin: str = "") -> WordVectors:
     """Vectors for the words of a corpus, from the cache if they were trained before."""
-    key = (corpus.digest, settings, _EPOCH_SCALE, version("gensim"))
+    key = (corpus.digest, settings, _EPOCH_SCALE, version("gensim"), "sorted")
     vectors = _in_memory.get((key, origin))
     if vectors is None:
         vectors = cached("vectors", key, lambda: _train(corpus, settings))
@@ -75,4 +75,6 @@ def _train(corpus: Corpus, settings: Settings) -> WordVectors:
         seed=settings.seed,
     )
     seconds = time.perf_counter() - started
-    return WordVectors(model.wv.index_to_key, model.wv.vectors, seconds=seconds)
+    # gensim leaves equally common words in the order of the texts, which a saved model would show.
+    words = sorted(model.wv.index_to_key, key=lambda w: (-model.wv.get_vecattr(w, "count"), w))
+    return WordVectors(words, model.wv[words], seconds=seconds)

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from polarity.errors import PolarityError
 from polarity.labels import number, strength
 from polarity.tabular import names
-from polarity.tabular.delimited import SEPARATORS, Dialect, best_reading, is_blank, split_line
+from polarity.tabular.formats.delimited import (
+    SEPARATORS,
+    Dialect,
+    best_reading,
+    is_blank,
+    split_line,
+)
 from polarity.tabular.layout import Grid, first_row, named_header
 
 Line = tuple[int, str]

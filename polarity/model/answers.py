@@ -1,14 +1,19 @@
 """Adding a model's answers to a user's rows."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from polarity.languages import Language
-from polarity.model import estimators
+from polarity.errors import PolarityError
+from polarity.labels import ordered
+from polarity.languages import OTHER, Language
+from polarity.model import estimators, resolve
+from polarity.model.base import is_fitted, needs_labels
 from polarity.model.decisions import choose
+from polarity.tabular.cells import cell_text
 from polarity.text import detection
 from polarity.text.corpus import Corpus
 from polarity.text.ignoring import Ignored, without
@@ -16,8 +21,35 @@ from polarity.text.ignoring import Ignored, without
 if TYPE_CHECKING:
     import pandas as pd
 
-_DECIMALS = 6
+_DECIMALS, _SAMPLE, _MOST_LABELS = 6, 2000, 20
 _EVIDENCE = "evidence"
+
+
+def predict(
+    model: Any,
+    texts: Iterable[Any],
+    *,
+    language: str | None = None,
+    classes: int = 3,
+    ignore: Ignored = None,
+) -> "pd.DataFrame":
+    """The columns that `polarity predict` adds, for a list or a Series of texts.
+
+    `model` is a fitted model, a model file, or a method that needs no labels, such as `"general"`.
+    A missing or blank text gets a missing label, and a Series keeps its index.
+    """
+    import pandas as pd
+
+    if isinstance(texts, str | pd.DataFrame):
+        raise PolarityError("expected a list or a Series of texts")
+    if isinstance(model, str | os.PathLike):
+        model = resolve.label_free(model)
+    elif not is_fitted(model) and needs_labels(model):
+        raise PolarityError(f"this {type(model).__name__} is not fitted yet; call fit first")
+    listed = list(map(cell_text, texts))
+    columns = Answers.ready(model, listed, language, classes, ignore).columns(listed)
+    index = texts.index if isinstance(texts, pd.Series) else None
+    return pd.DataFrame(columns, index=index).pipe(_typed)
 
 
 class Answers:
@@ -31,18 +63,29 @@ class Answers:
         self.model, self.language, self.ignore = model, language, ignore
         self.by_own_list: Counter[str] = Counter()
         self.left_blank: Counter[str] = Counter()
-        self.without_evidence = 0
+        self.labelled: Counter[Any] = Counter()
+        self.without_evidence = self.without_text = 0
+
+    @classmethod
+    def ready(
+        cls, model: Any, texts: list[str], language: str | None, classes: int, ignore: Ignored
+    ) -> "Answers":
+        """For texts like these. Unless their `language` is given, each row's is checked."""
+        sample = texts[:: len(texts) // _SAMPLE + 1]
+        model = resolve.prepared(model, sample, language, classes)
+        by_row = not language and estimators.is_native(model) and model.language_.code != OTHER
+        return cls(model, model.language_ if by_row else None, ignore)
 
     def added_to(
         self, batches: Iterable[tuple["pd.DataFrame", list[str]]]
     ) -> Iterator["pd.DataFrame"]:
-        """Each batch with `label`, and the model's `score`, `probability` and `evidence` if any.
+        """Each batch with `label`, and the model's `score`, probabilities and `evidence` if any.
 
         The names get the prefix `predicted_` if the user has such a column. Blank texts get blanks.
         """
         prefix = ""
         for frame, texts in batches:
-            columns = self._columns(texts)
+            columns = self.columns(texts)
             theirs = {str(name).strip().lower() for name in frame.columns}
             while any(prefix + name in theirs for name in columns if name != _EVIDENCE):
                 prefix = f"predicted_{prefix}"
@@ -57,13 +100,22 @@ class Answers:
         ]
         if self.left_blank:
             counts = ", ".join(f"{n:,} in {name}" for name, n in self.left_blank.most_common())
-            blank = _rows(self.left_blank.total())
-            found.append(f"left {blank} blank, as the model reads {self.language}: {counts}")
+            rows = _rows(self.left_blank.total())
+            found.append(f"left {rows} blank, as the model reads {self.language}: {counts}")
+        if self.without_text:
+            found.append(f"left {_rows(self.without_text)} blank, with no text")
         if self.without_evidence:
             found.append(f"{_rows(self.without_evidence)} with no evidence got the default label")
-        return found
+        labels, blank = ordered(self.labelled), self.without_text + self.left_blank.total()
+        totals = [f"{label} {self.labelled[label]:,}" for label in labels[:_MOST_LABELS]]
+        totals += [f"{len(labels) - _MOST_LABELS:,} more labels"] * (len(labels) > _MOST_LABELS)
+        return [
+            *found,
+            f"{_rows(self.labelled.total() + blank)}: {', '.join([*totals, f'blank {blank:,}'])}",
+        ]
 
-    def _columns(self, texts: list[str]) -> dict[str, np.ndarray]:
+    def columns(self, texts: list[str]) -> dict[str, np.ndarray]:
+        """The answers to these texts. A row that gets none has None in each column."""
         filled = np.array(
             [row for row, text in enumerate(texts) if text and not text.isspace()], int
         )
@@ -80,6 +132,8 @@ class Answers:
                 column[filled[rows]] = answers.get(name)
             if other is not self.model:
                 (self.by_own_list if other else self.left_blank)[language.name] += len(rows)
+        self.without_text += len(texts) - len(filled)
+        self.labelled.update(label for label in columns["label"].tolist() if label is not None)
         if _EVIDENCE in columns:
             self.without_evidence += columns[_EVIDENCE].tolist().count(False)
         return columns
@@ -89,15 +143,30 @@ def _answers(model: Any, texts: Corpus) -> dict[str, np.ndarray]:
     if not estimators.is_native(model):
         return {"label": np.asarray(model.predict(list(texts)) if texts else [])}
     decisions = model.decision_function(texts)
-    figures = {"score": model.score_from(decisions)}
+    figures, by_class = {"score": model.score_from(decisions)}, {}
     if model.probabilistic:
         chances = model.probabilities_from(decisions)
         figures["probability"] = chances[np.arange(len(texts)), choose(decisions)]
-    # Adding zero turns -0.0 into 0.0.
-    rounded = {name: values.round(_DECIMALS) + 0.0 for name, values in figures.items()}
+        classes = model.classes_.tolist()
+        by_class = {f"probability_{c}": chances[:, classes.index(c)] for c in ordered(classes)}
     evidence = model.coverage(texts) if texts else np.empty(0, bool)
-    return {"label": model.labels_from(decisions), **rounded, _EVIDENCE: evidence}
+    return {
+        "label": model.labels_from(decisions),
+        **_rounded(figures),
+        _EVIDENCE: evidence,
+        **_rounded(by_class),
+    }
+
+
+def _rounded(figures: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    # Adding zero turns -0.0 into 0.0.
+    return {name: values.round(_DECIMALS) + 0.0 for name, values in figures.items()}
 
 
 def _rows(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"
+
+
+def _typed(frame: "pd.DataFrame") -> "pd.DataFrame":
+    kinds = {name: "boolean" if name == _EVIDENCE else float for name in frame if name != "label"}
+    return frame.astype(kinds)

@@ -17,7 +17,7 @@ from polarity import languages
 from polarity.core.parameters import LanguageCode, check_parameters, parameters
 from polarity.core.storage import write_object
 from polarity.errors import PolarityError
-from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE
+from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE, polarities
 from polarity.languages import Language
 from polarity.model import explanation
 from polarity.model.decisions import as_decisions, choose, per_class
@@ -188,7 +188,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         return self.classes_[choose(decisions)]
 
     def score_from(self, decisions: np.ndarray) -> np.ndarray:
-        """One number per text: the margin with two classes, and otherwise the winning score."""
+        """One number per text. Where the classes have polarity, higher is more positive."""
         return self.reported(decisions, choose(decisions))[0]
 
     def sureness_from(self, decisions: np.ndarray) -> np.ndarray:
@@ -197,8 +197,13 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
 
     def reported(self, decisions: np.ndarray, chosen: Any) -> tuple[np.ndarray, Any]:
         """Each row's single score, linear in its decisions, and the class that it speaks for."""
+        places = polarities(self.classes_.tolist())
         if decisions.ndim == 1:
-            return decisions, 1
+            return (-decisions, 0) if places and places[0] > places[1] else (decisions, 1)
+        if places and max(places) > min(places):
+            return (decisions * np.subtract(places, np.mean(places))).sum(axis=1), int(
+                np.argmax(places)
+            )
         return decisions[np.arange(len(decisions)), chosen], chosen
 
     @available_if(lambda self: self.probabilistic)

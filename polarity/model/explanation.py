@@ -18,7 +18,10 @@ _MOST_WORDS_OCCLUDED = 200
 
 @dataclass
 class Neighbour:
-    """A training text near the query. A move is (query word, its word, mass, cost)."""
+    """A training text near the query. A move is (query word, its word, mass, cost).
+
+    `text` is empty unless the model keeps `excerpts`.
+    """
 
     index: int
     distance: float
@@ -31,8 +34,8 @@ class Neighbour:
 class Explanation:
     """A decision and its grounds.
 
-    A higher `score` favours `towards`. With two classes it is the decision function, and with more
-    the chosen class's score, or a lexicon's signed sum. If `additive`, the contributions sum to it.
+    A higher `score` favours `towards`: the most positive class, or where the classes have no
+    polarity, the second of two or the chosen one. If `additive`, the contributions sum to it.
     Otherwise each is what the score loses without that word.
     """
 
@@ -61,7 +64,8 @@ class Explanation:
         if self.neighbours:
             lines.append("Nearest training texts:")
         for near in self.neighbours[:top]:
-            lines.append(f"  {near.distance:.4f}  {near.label}  {shorten(near.text[:400], 72)}")
+            shown = shorten(near.text[:400], 72) or f"row {near.index}"
+            lines.append(f"  {near.distance:.4f}  {near.label}  {shown}")
             moves = [f"{word} > {to} {mass * cost:.3f}" for word, to, mass, cost in near.moves[:3]]
             if moves:
                 lines.append(f"          {', '.join(moves)}")

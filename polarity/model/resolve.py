@@ -66,6 +66,8 @@ def prepared(model: Any, sample: Iterable[str], language: str | None, classes: i
     if isinstance(model, PolarityClassifier) and is_fitted(model):
         _check_language(model, corpus, language)
         return model
+    if is_fitted(model):
+        return model
     if language:
         estimators.offer(model, {"language": language})
     if estimators.is_native(model):

@@ -10,7 +10,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from polarity.tabular.cells import spreadsheet_safe
+from polarity.tabular.cells import guarded
 from polarity.utils.terminal import printable
 
 WIDTH = 100
@@ -117,7 +117,7 @@ def as_paragraphs(sentences: list[str], format: str) -> str:
 def as_csv(rows: list[list[Any]]) -> str:
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(
-        [spreadsheet_safe(one_line(cell)) if isinstance(cell, str) else cell for cell in row]
+        [guarded([one_line(cell)])[0] if isinstance(cell, str) else cell for cell in row]
         for row in rows
     )
     return out.getvalue().rstrip("\n")

@@ -11,6 +11,7 @@ from polarity.errors import PolarityError
 from polarity.languages import in_any_language
 
 ORDERS = ("dmy", "mdy", "ymd")
+_SCATTERED_YEARS = 5
 
 _MONTHS = {
     spelling: int(month)
@@ -32,6 +33,7 @@ class Dates(NamedTuple):
     #: A second reading that fits the column as well as `days` does.
     other: np.ndarray | None
     unreadable: list[str]
+    order: str
 
 
 def looks_like_date(cell: str) -> bool:
@@ -57,15 +59,33 @@ def parse_dates(cells: Sequence[str], order: str | None = None) -> Dates:
         raise PolarityError(
             f"it mixes orders of day and month, as in {misfits['mdy']!r} and {misfits['dmy']!r}"
         )
-    # 25/03/15 is 2015 to nearly everyone; only 25-03-15 is also written with the year first.
-    if len(fitting) > 1 and "ymd" in fitting and not any("-" in day for day in readable):
-        fitting.remove("ymd")
+    if len(fitting) > 1:
+        fitting = _likely(fitting, readable)
     first, *rest = (
         np.array([found.get(each) for found in readings.values()], "datetime64[D]")[rows]
         for each in fitting
     )
     other = next((days for days in rest if not np.array_equal(days, first, equal_nan=True)), None)
-    return Dates(first, other, [day for day, found in readings.items() if day and not found])
+    unreadable = [day for day, found in readings.items() if day and not found]
+    return Dates(first, other, unreadable, fitting[0])
+
+
+def _likely(orders: list[str], readable: dict[str, dict[str, date]]) -> list[str]:
+    """Settle, where it can be settled, whether a year of two digits comes first or last."""
+    if "ymd" not in orders or not readable:
+        return orders
+    usual = orders[:-1]
+    first, last = (
+        [found[order].year for found in readable.values()] for order in ("ymd", usual[0])
+    )
+    this_year = date.today().year
+    if (max(first) > this_year) != (max(last) > this_year):
+        # One year to come may be a slip.
+        is_slip = len({year for year in last if year > this_year}) == 1
+        return usual if max(first) > this_year else ["ymd", *usual * is_slip]
+    # 25/03/15 is 2015 to nearly everyone, unless that scatters the rows over many more years.
+    scattered = np.ptp(last) > np.ptp(first) + _SCATTERED_YEARS
+    return orders if scattered or any("-" in day for day in readable) else usual
 
 
 def _day(cell: str) -> str:

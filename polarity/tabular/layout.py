@@ -1,7 +1,9 @@
 """Where a table starts in a grid of cells, and whether it has a header."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from polarity.errors import PolarityError
@@ -12,6 +14,8 @@ from polarity.utils import limits
 
 SAMPLE_ROWS = 300
 _TITLE_ROWS = 30
+# Qualtrics writes the first of these, and SurveyMonkey the second.
+_SURVEY_MARK = re.compile(r'\{"ImportId":|Open-Ended Response$', re.IGNORECASE)
 
 Grid = Sequence[Sequence[str]]
 
@@ -23,11 +27,16 @@ class Layout(NamedTuple):
     has_header: bool
     #: Whether the header holds a name that we know or that the user gave.
     named: bool
+    #: How many rows the header has. A survey's export has its questions in a second one.
+    header_rows: int = 1
 
     def describe(self) -> list[str]:
         notes = [] if self.has_header else ["no header row: columns go by number"]
-        if self.has_header and self.start > 1:
-            notes.append(f"the header is on row {self.start}; what is above it is skipped")
+        if self.header_rows > 1:
+            notes.append(f"the header has {self.header_rows} rows")
+        if self.has_header and self.start > self.header_rows:
+            row = self.start - self.header_rows + 1
+            notes.append(f"the header is on row {row}; what is above it is skipped")
         elif not self.has_header and self.start > 0:
             notes.append(f"the table starts on row {self.start + 1}; what is above it is skipped")
         return notes
@@ -69,11 +78,35 @@ def find_layout(grid: Grid, asked: Sequence[str] = ()) -> Layout:
         header = by_content
     if header is None:
         return Layout(names.distinct_names([""] * width), title_rows(grid), False, False)
-    cells, body = list(grid[header]), grid[header + 1 :]
+    if header and _continues_header(grid[header], grid[header + 1 :]) and not named:
+        # The questions stood out more than the short names above them.
+        header -= _filled(grid[header - 1]) == _filled(grid[header])
+    cells, start = list(grid[header]), header + 1
+    while start < min(header + 3, len(grid) - 1) and _continues_header(
+        grid[start], grid[start + 1 :]
+    ):
+        cells = [
+            top if top.strip() else below
+            for top, below in zip_longest(cells, grid[start], fillvalue="")
+        ]
+        start += 1
+    body = grid[start:]
     # A separator at the end of each line makes no column.
     while not cells[-1].strip() and _mostly_empty(body, len(cells) - 1):
         cells.pop()
-    return Layout(names.distinct_names(cells), header + 1, True, named)
+    return Layout(names.distinct_names(cells), start, True, named, start - header)
+
+
+def _continues_header(row: Sequence[str], body: Grid) -> bool:
+    """Whether a row holds a survey's questions, or its tool's own names for them."""
+    if any(_SURVEY_MARK.match(cell) for cell in row):
+        return True
+    # The rows are taken from past any third row of the header.
+    columns = zip(*(each for each in body[1:] if len(each) == len(row)), strict=True)
+    above_values = [top for top, rest in zip(row, columns, strict=False) if holds_values(rest)]
+    if not above_values or any(is_value(top) or len(top.strip()) < 5 for top in above_values):
+        return False
+    return len(above_values) > 1 or above_values[0].strip().endswith("?")
 
 
 def _is_figure(cell: str) -> bool:
@@ -140,7 +173,8 @@ def _unnamed_header(grid: Grid, width: int) -> int | None:
         if not widening or _filled(grid[position]) > _filled(grid[full[widening[-1]]]):
             widening.append(at)
     for at in reversed(widening):
-        if _heads(grid[full[at]], [grid[position] for position in full[at + 1 :]]):
+        body = [grid[position] for position in full[at + 1 :]]
+        if _heads(grid[full[at]], body[_continues_header(body[0], body[1:]) :] or body):
             return full[at]
     return None
 

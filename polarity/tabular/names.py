@@ -20,6 +20,13 @@ CATEGORY = of_role("category") | {"y"}
 DATE = of_role("date")
 MAIN_DATE = of_role("main-date")
 ID = of_role("id")
+TITLE = of_role("title")
+NPS = of_role("nps")
+CLASS_ID = of_role("class-id")
+SPLIT = of_role("split")
+PARTS = ("train", "dev", "test")
+#: What people call each part of a split.
+SPLITS = {name: part for part in PARTS for name in of_role(part)}
 #: Names that mark a row as the header. Verdicts and "y" do not, since they are also labels.
 KNOWN = (TEXT | LABEL | STARS | CATEGORY | DATE | {"id"}) - {"y"}
 

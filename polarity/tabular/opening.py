@@ -15,13 +15,23 @@ from typing import IO, Any, NamedTuple
 from polarity.errors import PolarityError
 from polarity.tabular.archives import check_unpacked
 from polarity.utils import limits
-from polarity.utils.decoding import encoding_of, undecodable
+from polarity.utils.decoding import REPLACEMENT, encoding_of, is_plain
 
 BLOCK_BYTES = 1 << 20
+WORKBOOK = ".xlsx"
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _SIGNATURES = {b"\x1f\x8b": ".gz", b"BZh": ".bz2", b"\xfd7zXZ": ".xz"}
+# These need a file that can be read in any order. An Arrow stream starts with four bytes 255.
+_BINARY = {
+    b"PK\3\4": ".zip",
+    b"PK\5\6": ".zip",
+    b"PAR1": ".parquet",
+    b"ARROW1": ".arrow",
+    b"\xff\xff\xff\xff": ".arrow",
+    b"\xd0\xcf\x11\xe0": WORKBOOK,
+}
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _UNSUPPORTED = {
-    b"\xd0\xcf\x11\xe0": "an old-style or password-protected Excel file; save it as plain .xlsx",
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard; unpack it first",
     b"%PDF-": "a PDF, not a table",
     b"<?xml": "XML, not a table",
@@ -32,7 +42,7 @@ _UNSUPPORTED = {
 
 class Opened(NamedTuple):
     stream: IO[bytes]
-    #: ".xlsx" or ".parquet" by content; otherwise what the name claims, which is only a hint.
+    #: WORKBOOK, ".parquet" or ".arrow" by content; otherwise the name's, which is only a hint.
     suffix: str
     #: gzip claims that it can seek even in a pipe.
     seekable: bool
@@ -55,24 +65,24 @@ def open_bytes(path: Path | None, whole: bool) -> Iterator[Opened]:
         for signature, what in _UNSUPPORTED.items():
             if start.startswith(signature):
                 raise PolarityError(f"it is {what}")
-        is_zip, is_parquet = start.startswith((b"PK\3\4", b"PK\5\6")), start.startswith(b"PAR1")
-        if (is_zip or is_parquet) and not seekable:
+        binary = next((kind for mark, kind in _BINARY.items() if start.startswith(mark)), None)
+        if binary and not seekable:
             stream = io.BytesIO(stream.read(limits.UNPACKED_BYTES + 1))
             check_unpacked(stream.getbuffer().nbytes)
-        if is_parquet:
-            suffix = ".parquet"
-        elif is_zip:
+        if binary and binary != ".zip":
+            suffix = binary
+        elif binary:
             archive = stack.enter_context(zipfile.ZipFile(stream))
-            is_workbook = "xl/workbook.xml" in archive.namelist()
+            is_workbook = not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
             if whole or is_workbook:
                 check_unpacked(sum(member.file_size for member in archive.infolist()))
             if is_workbook:
-                suffix = ".xlsx"
+                suffix = WORKBOOK
             else:
-                name = _only_member(archive)
+                name = only_member(archive)
                 stream, suffix = stack.enter_context(archive.open(name)), format_suffix(Path(name))
         else:
-            if start and suffix in (".xlsx", ".parquet"):
+            if start and suffix in _BINARY.values() and suffix != ".zip":
                 raise PolarityError(f"it is not a real {suffix} file, whatever its name says")
             if packing := next((v for k, v in _SIGNATURES.items() if start.startswith(k)), None):
                 stream = stack.enter_context(COMPRESSORS[packing](stream))
@@ -91,7 +101,7 @@ def measure(stream: IO[bytes]) -> None:
     stream.seek(position)
 
 
-def _only_member(archive: zipfile.ZipFile) -> str:
+def only_member(archive: zipfile.ZipFile) -> str:
     files = [
         member
         for member in archive.infolist()
@@ -99,8 +109,6 @@ def _only_member(archive: zipfile.ZipFile) -> str:
         and not PurePosixPath(member.filename).name.lower().startswith((".", "readme", "license"))
     ]
     names = [member.filename for member in files]
-    if "content.xml" in names:
-        raise PolarityError("it is an OpenDocument file; save it as .xlsx or .csv")
     if len(files) != 1:
         raise PolarityError(
             f"it is an archive of {len(names):,} files {names[:5]}; "
@@ -111,23 +119,27 @@ def _only_member(archive: zipfile.ZipFile) -> str:
     return names[0]
 
 
-def text_blocks(stream: IO[bytes]) -> Iterator[str]:
+def text_blocks(stream: IO[bytes], encoding: str | None, notes: list[str]) -> Iterator[str]:
     """Decode piece by piece. The encoding stays open until a block has more than ASCII in it."""
-    decoder = None
-    try:
-        while block := stream.read(BLOCK_BYTES):
-            if decoder is None:
-                block += stream.readline(BLOCK_BYTES)
-                encoding = encoding_of(block)
-                if block.isascii() and "16" not in encoding and "32" not in encoding:
-                    yield block.decode()
-                    continue
-                decoder = codecs.getincrementaldecoder(encoding)()
-            yield decoder.decode(block)
-        if decoder:
-            decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        raise undecodable(error) from None
+    decoder, damaged = None, 0
+    while block := stream.read(BLOCK_BYTES):
+        if decoder is None:
+            block += stream.readline(BLOCK_BYTES)
+            if encoding is None and is_plain(block):
+                yield block.decode()
+                continue
+            encoding = encoding or encoding_of(block)
+            decoder = codecs.getincrementaldecoder(encoding)("replace")
+            if not codecs.lookup(encoding).name.startswith("utf-8"):
+                notes.append(f"read as {encoding} (see --encoding)")
+        text = decoder.decode(block)
+        damaged += text.count(REPLACEMENT)
+        yield text
+    if decoder and (rest := decoder.decode(b"", final=True)):
+        damaged += rest.count(REPLACEMENT)
+        yield rest
+    if damaged:
+        notes.append(f"{damaged:,} damaged characters are replaced by {REPLACEMENT}")
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from polarity.tabular.columns import Columns
+from polarity.tabular.columns import Asked, Columns, as_list, describe_texts
 from polarity.tabular.tables import TableReader
 
 #: Rows by which to choose the text column, however small the batches are.
@@ -23,23 +23,28 @@ class Batch(NamedTuple):
 def read_batches(
     source: str | os.PathLike[str],
     *,
-    text_column: str | int | None = None,
+    text_column: Asked = None,
     sheet: str | int | None = None,
+    encoding: str | None = None,
     size: int = 50_000,
     tell: Callable[[str], object] | None = None,
 ) -> Iterator[Batch]:
     """Read a path, or standard input for "-". A header alone gives one batch of no rows."""
-    asked = [] if text_column is None else [str(text_column)]
-    reader = TableReader(source, asked, sheet, size=max(size, _ENOUGH))
-    name = None
+    asked = as_list(text_column)
+    reader = TableReader(source, asked, sheet, size=max(size, _ENOUGH), encoding=encoding)
+    chosen: list[str] = []
+    tell = tell or (lambda _: None)
     for frame in reader:
         columns = Columns(frame, reader.name)
-        if name is None:
-            name = columns.text() if text_column is None else columns.asked(text_column)
-            if tell is not None and frame.shape[1] > 1:
-                for line in [f"text from {name!r}", *reader.notes]:
-                    tell(line)
-        texts = columns.texts(name) if name in columns else [""] * len(frame)
+        if not chosen:
+            chosen = columns.text_columns(asked)
+            if frame.shape[1] > 1:
+                tell(describe_texts(chosen))
+        while reader.notes:
+            tell(reader.notes.pop(0))
+        texts = columns.texts(*(name for name in chosen if name in columns)) or [""] * len(frame)
         for start in range(0, len(frame) or 1, size):
             part = frame.iloc[start : start + size].reset_index(drop=True)
             yield Batch(part, texts[start : start + size])
+    for line in reader.notes:
+        tell(line)

@@ -1,25 +1,31 @@
 """Any input format as a stream of DataFrames. Every use of a user's file starts here."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import pandas as pd
 
 from polarity.errors import PolarityError
-from polarity.tabular import delimited, folders, lines, records
 from polarity.tabular.archives import DAMAGE, check_unpacked
+from polarity.tabular.cells import unguarded
+from polarity.tabular.formats import arff, arrow, delimited, folders, lines, records
+from polarity.tabular.formats.strays import without_strays
+from polarity.tabular.formats.workbook import read_sheet
 from polarity.tabular.names import distinct_names
-from polarity.tabular.opening import Opened, lines_of, measure, open_bytes, text_blocks
-from polarity.tabular.workbook import read_sheet
+from polarity.tabular.opening import WORKBOOK, Opened, lines_of, measure, open_bytes, text_blocks
 from polarity.utils import limits
+from polarity.utils.decoding import checked
 
 BATCH_BYTES = 16 << 20
 #: Set in `DataFrame.attrs`, since standard input has no name to tell its format by.
 FROM_JSON_LINES = "polarity.json_lines"
+#: Set in `DataFrame.attrs` to the columns that hold text only because their file has no types.
+UNTYPED = "polarity.untyped"
 _SAMPLE_LINES = 2_000
 
 
@@ -36,9 +42,13 @@ class TableReader:
     #: Whether the caller keeps every frame, so that the size must be limited.
     whole: bool = False
     size: int = 50_000
+    encoding: str | None = None
     #: How the file was understood; filled in as it is read.
     notes: list[str] = field(default_factory=list)
     _characters_read: int = 0
+
+    def __post_init__(self) -> None:
+        self.encoding = self.encoding and checked(self.encoding)
 
     @property
     def name(self) -> str:
@@ -59,28 +69,57 @@ class TableReader:
     def _frames(self) -> Iterator[pd.DataFrame]:
         path = None if self.source == "-" else Path(self.source).expanduser()
         if path and path.is_dir():
-            rows = folders.folder_rows(path, self.labelled, self.notes)
-            yield from self._batched(self._weighed(rows), folders.COLUMNS)
+            yield from self._folder(path)
             return
         with open_bytes(path, self.whole) as opened:
             stream, suffix, _ = opened
-            if suffix == ".xlsx":
+            if suffix == WORKBOOK:
+                stream = without_strays(stream, self.notes)
                 title, layout, rows = read_sheet(stream, self.sheet, self.asked)
                 self.notes += [f"sheet {title!r}", *layout.describe()]
                 yield from self._batched(self._weighed(rows), layout.columns)
-            elif suffix == ".parquet":
-                yield from self._parquet(stream)
+            elif suffix in (".parquet", ".arrow"):
+                yield from arrow.frames(stream, suffix, self.size, BATCH_BYTES, self.whole)
             else:
                 yield from self._text(opened)
 
+    def _folder(self, folder: Path) -> Iterator[pd.DataFrame]:
+        if splits := folders.split_sources(folder):
+            yield from with_splits({n: self._joined(p) for n, p in splits.items()}, self.notes)
+        elif files := folders.shards(folder) or folders.paired_in(folder):
+            yield from self._joined(list(files))
+        else:
+            rows = folders.class_rows(folder, self.labelled, self.encoding, self.notes)
+            yield from self._batched(self._weighed(rows), folders.COLUMNS)
+
+    def _joined(self, paths: list[Path]) -> Iterator[pd.DataFrame]:
+        """The rows of one split: from a list of texts and one of labels, or from its shards."""
+        if pair := folders.paired(paths):
+            rows = folders.paired_rows(*pair, self.encoding)
+            yield from self._batched(self._weighed(rows), ["text", "label"])
+            return
+        if len({re.sub(r"\d+", "", path.name) for path in paths}) > 1:
+            listed = ", ".join(path.name for path in paths[:5])
+            raise PolarityError(f"several files could hold one split: {listed}; keep one of them")
+        for path in paths:
+            reader = replace(self, source=path, notes=[])
+            yield from reader
+            self.notes += [f"{path.name}: {note}" for note in reader.notes]
+
     def _text(self, opened: Opened) -> Iterator[pd.DataFrame]:
-        blocks, suffix = self._counted(text_blocks(opened.stream)), opened.suffix
+        blocks = self._counted(text_blocks(opened.stream, self.encoding, self.notes))
+        suffix = opened.suffix
         start = "".join(islice(blocks, 2))
         if not start.strip():
             raise PolarityError("it is empty")
         blocks = chain([start], blocks)
-        if not records.is_json(start, suffix):
-            yield from self._batched(*self._line_rows(lines_of(blocks), suffix))
+        if arff.is_arff(start):
+            yield from (
+                _as_typed(frame, None) for frame in self._batched(*arff.table(lines_of(blocks)))
+            )
+        elif not records.is_json(start, suffix):
+            rows, columns, separator = self._line_rows(lines_of(blocks), suffix)
+            yield from (_as_typed(frame, separator) for frame in self._batched(rows, columns))
         elif records.is_json_lines(start, suffix):
             for frame in self._batched(records.line_records(lines_of(blocks))):
                 frame.attrs[FROM_JSON_LINES] = True
@@ -90,7 +129,10 @@ class TableReader:
                 measure(opened.stream)
             yield from self._batched(records.document_records(blocks))
 
-    def _line_rows(self, rest: Iterator[str], suffix: str) -> tuple[Iterable[Any], list[str]]:
+    def _line_rows(
+        self, rest: Iterator[str], suffix: str
+    ) -> tuple[Iterable[Any], list[str], str | None]:
+        """The rows, the columns' names, and the separator if the file is of the CSV kind."""
         sample, size = [], 0
         for line in rest:
             sample.append(line)
@@ -104,36 +146,14 @@ class TableReader:
         guess = delimited.guess_table(sample, self.asked, expected)
         if not (guess and guess.layout.named):
             if lines.is_fasttext(sample):
-                return lines.fasttext_rows(every), ["label", "text"]
+                return lines.fasttext_rows(every), ["label", "text"], None
             if lines.is_at_labelled(sample, self.labelled) and not (guess and guess.is_certain):
-                return lines.at_rows(every), ["text", "label"]
+                return lines.at_rows(every), ["text", "label"], None
         if guess:
             self.notes += guess.layout.describe()
-            return delimited.table_rows(every, guess), guess.layout.columns
+            return delimited.table_rows(every, guess), guess.layout.columns, guess.dialect.delimiter
         name, rows = lines.single_column(every, suffix, self.asked)
-        return rows, [name]
-
-    def _parquet(self, stream: IO[bytes]) -> Iterator[pd.DataFrame]:
-        import pyarrow
-        from pyarrow.parquet import ParquetFile
-
-        try:
-            file = ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            total = sum(group.total_byte_size for group in groups)
-            self._check_size(total)
-            rows = BATCH_BYTES * file.metadata.num_rows // max(total, 1)
-            batches = file.iter_batches(max(1, min(self.size, rows)))
-            unpacked = 0
-            for batch in batches if rows or file.metadata.num_rows else [file.read()]:
-                unpacked += batch.nbytes
-                self._check_size(unpacked)
-                batch.validate(full=True)
-                # Without pandas' metadata, a saved index stays a column like any other.
-                frame = batch.replace_schema_metadata().to_pandas(types_mapper=pd.ArrowDtype)
-                yield frame.set_axis(distinct_names(batch.schema.names), axis=1)
-        except (pyarrow.ArrowException, UnicodeError) as error:
-            raise PolarityError(f"it is damaged or cut short ({error})") from error
+        return rows, [name], "," if suffix == ".csv" else None
 
     def _check_size(self, size: int) -> None:
         if self.whole:
@@ -180,3 +200,30 @@ class TableReader:
                 batch, full_at = [], self._characters_read + BATCH_BYTES
             batch.append(row)
         yield frame()
+
+
+def with_splits(
+    splits: Mapping[str, Iterable[pd.DataFrame]], notes: list[str]
+) -> Iterator[pd.DataFrame]:
+    """The frames of each split, under the first one's column names and with a column `split`."""
+    spellings: dict[str, Any] = {}
+    for split, frames in splits.items():
+        for frame in frames:
+            own = {str(name).strip().casefold(): name for name in frame.columns}
+            if spellings and spellings.keys().isdisjoint(own):
+                notes.append(f"skipped the {split} rows, whose columns are not the training rows'")
+                break
+            spellings = own | spellings
+            renamed = frame.rename(columns={name: spellings[key] for key, name in own.items()})
+            yield renamed.assign(**{spellings.get("split", "split"): split})
+
+
+def _as_typed(frame: pd.DataFrame, separator: str | None) -> pd.DataFrame:
+    """A text file's frame, without the apostrophes that kept a spreadsheet from running it."""
+    if separator is not None:
+        for name, series in list(frame.items()):
+            if (plain := unguarded(cells := series.tolist(), separator)) is not cells:
+                frame[name] = pd.Series(plain, dtype=object)
+        frame.columns = distinct_names(unguarded(list(frame.columns), separator))
+    frame.attrs[UNTYPED] = tuple(frame.columns)
+    return frame

@@ -1,13 +1,10 @@
 """Batches of rows to a file or to standard output, whole or not at all."""
 
 import json
-import math
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import date, time
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -15,9 +12,9 @@ from typing import Any
 import pandas as pd
 
 from polarity.errors import PolarityError, unknown
-from polarity.tabular.cells import cell_text, is_missing, spreadsheet_safe
+from polarity.tabular.cells import cell_text, guarded, is_missing, is_void
+from polarity.tabular.formats.records import LINES_SUFFIXES
 from polarity.tabular.opening import COMPRESSORS, format_suffix
-from polarity.tabular.records import LINES_SUFFIXES
 from polarity.tabular.tables import FROM_JSON_LINES
 from polarity.utils.files import atomic_path
 from polarity.utils.terminal import printable
@@ -25,18 +22,20 @@ from polarity.utils.terminal import printable
 Frames = Iterable[pd.DataFrame]
 
 _TEXT_FORMATS = (".csv", ".tsv", ".json", *LINES_SUFFIXES)
-_SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_batches(
     frames: Frames,
     target: str | os.PathLike[str] | None,
     source: str | os.PathLike[str] | None = None,
+    raw: bool = False,
 ) -> None:
-    """Write in the format that `target`'s suffix names, or to standard output for None."""
+    """Write in the format that `target`'s suffix names, or to standard output for None.
+
+    `raw` leaves out the apostrophes that keep a spreadsheet from running a cell of CSV.
+    """
     if target is None:
-        _to_standard_output(iter(frames), source)
+        _to_standard_output(iter(frames), source, raw)
         return
     target = Path(target)
     if source is not None and _same_file(source, target):
@@ -48,12 +47,14 @@ def write_batches(
         raise unknown("output format", suffix, known)
     with atomic_path(target) as scratch:
         if suffix == ".xlsx":
-            _to_workbook(frames, scratch)
+            from polarity.tabular.spreadsheet import write_sheets
+
+            write_sheets({"Sheet": _same_columns(frames)}, scratch)
         elif suffix == ".parquet":
             _to_parquet(frames, scratch)
         else:
             with opener(scratch, "wb") as file:
-                file.writelines(map(_utf8, _text(frames, suffix)))
+                file.writelines(map(_utf8, _text(frames, suffix, raw)))
 
 
 def _same_file(source: str | os.PathLike[str], target: Path) -> bool:
@@ -68,14 +69,14 @@ def _utf8(text: str) -> bytes:
 
 
 def _to_standard_output(
-    frames: Iterator[pd.DataFrame], source: str | os.PathLike[str] | None
+    frames: Iterator[pd.DataFrame], source: str | os.PathLike[str] | None, raw: bool
 ) -> None:
     if (first := next(frames, None)) is None:
         return
     named = source is not None and format_suffix(Path(source)) in LINES_SUFFIXES
     suffix = ".jsonl" if named or first.attrs.get(FROM_JSON_LINES) else ".csv"
     sys.stdout.flush()
-    for text in _text(chain([first], frames), suffix):
+    for text in _text(chain([first], frames), suffix, raw):
         if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
             shown = printable(text) if sys.stdout.isatty() else text
             encoding = sys.stdout.encoding or "utf-8"
@@ -85,13 +86,13 @@ def _to_standard_output(
         sys.stdout.flush()
 
 
-def _text(frames: Frames, suffix: str) -> Iterator[str]:
+def _text(frames: Frames, suffix: str, raw: bool) -> Iterator[str]:
     if suffix in (".csv", ".tsv"):
         separator = "," if suffix == ".csv" else "\t"
         for position, frame in enumerate(_same_columns(frames)):
             if not position:
-                yield _delimited(([name] for name in frame.columns), separator)
-            yield _delimited(_columns(frame), separator)
+                yield _delimited(([name] for name in frame.columns), separator, raw)
+            yield _delimited(_columns(frame), separator, raw)
     elif suffix == ".json":
         yield "["
         for position, records in enumerate(filter(None, map(_json_records, frames))):
@@ -120,24 +121,25 @@ def _same_columns(frames: Frames) -> Iterator[pd.DataFrame]:
         yield frame if frame.columns.equals(header) else frame.reindex(columns=header)
 
 
-def _safe_cells(cells: Iterable[Any]) -> list[str]:
-    return [spreadsheet_safe(cell) if type(cell) is str else _safe_value(cell) for cell in cells]
+def _cells(cells: Iterable[Any], separator: str, raw: bool) -> list[str]:
+    texts = [cell if type(cell) is str else _written(cell) for cell in cells]
+    return texts if raw else guarded(texts, separator)
 
 
-def _safe_value(cell: Any) -> str:
+def _written(cell: Any) -> str:
     if type(cell) in (int, float):
         return repr(cell) if cell == cell else ""
-    return spreadsheet_safe(cell_text(cell))
+    return cell_text(cell)
 
 
-def _delimited(columns: Iterable[Iterable[Any]], separator: str) -> str:
+def _delimited(columns: Iterable[Iterable[Any]], separator: str, raw: bool) -> str:
     # Quoting by column is much faster than the csv module, which also leaves a lone CR bare.
     quoted = (
         [
             '"' + cell.replace('"', '""') + '"'
             if separator in cell or '"' in cell or "\n" in cell or "\r" in cell
             else cell
-            for cell in _safe_cells(column)
+            for cell in _cells(column, separator, raw)
         ]
         for column in columns
     )
@@ -152,7 +154,7 @@ def _json_records(frame: pd.DataFrame) -> list[str]:
         return [key + (encode(cell) if type(cell) is str else value(cell)) for cell in cells]
 
     def value(cell: Any) -> str:
-        if _is_void(cell):
+        if is_void(cell):
             return "null"
         return repr(cell) if type(cell) in (int, float) else encode(cell)
 
@@ -160,50 +162,8 @@ def _json_records(frame: pd.DataFrame) -> list[str]:
     return ["{" + ", ".join(row) + "}" for row in zip(*columns, strict=True)]
 
 
-def _is_void(cell: Any) -> bool:
-    return not math.isfinite(cell) if isinstance(cell, float) else is_missing(cell)
-
-
 def _json_value(cell: Any) -> Any:
     return cell.tolist() if hasattr(cell, "tolist") else cell_text(cell)
-
-
-def _to_workbook(frames: Frames, path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet()
-
-    def to_cell(value: Any) -> Any:
-        if _is_void(value) or value == "":
-            return None
-        # A sheet keeps 15 digits of a number and no time zone; the rest must go in as text.
-        if isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
-            return value
-        if isinstance(value, date | time) and not getattr(value, "tzinfo", None):
-            return value
-        text = _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], cell_text(value))
-        if len(text) > _CELL_CHARACTERS:
-            raise PolarityError(f"a cell of .xlsx holds {_CELL_CHARACTERS:,} characters; use .csv")
-        if not text.startswith(("=", "#")):
-            return text
-        # openpyxl would take it for a formula or an error.
-        cell = WriteOnlyCell(sheet, text)
-        cell.data_type = "s"
-        return cell
-
-    rows = 1
-    try:
-        for position, frame in enumerate(_same_columns(frames)):
-            if (rows := rows + len(frame)) > _SHEET_ROWS:
-                raise PolarityError(f"a sheet of .xlsx holds {_SHEET_ROWS:,} rows; use .csv")
-            if position == 0:
-                sheet.append([to_cell(name) for name in frame.columns])
-            for row in zip(*_columns(frame), strict=True):
-                sheet.append([to_cell(value) for value in row])
-    finally:
-        book.save(path)  # Also after a failure: only this removes openpyxl's own scratch file.
 
 
 def _to_parquet(frames: Frames, path: Path) -> None:

@@ -22,7 +22,8 @@ class NgramIndex(Storable):
     """An exact trie of the n-grams seen in training.
 
     An n-gram of each order is a pair: its prefix's number in the order below, and its last word.
-    Nodes are numbered order by order. `columns`, if set, maps nodes to a chosen few, or to -1.
+    Nodes are numbered order by order, and alphabetically, so that a saved index does not spell out
+    the training texts. `columns`, if set, maps nodes to a chosen few, or to -1.
     """
 
     def __init__(self, words: list[str], order: int, unordered: bool = False) -> None:
@@ -36,8 +37,7 @@ class NgramIndex(Storable):
         cls, corpus: Corpus, order: int, unordered: bool = False, min_texts: int = 1
     ) -> tuple["NgramIndex", np.ndarray]:
         """Index the n-grams of at least `min_texts` texts. Also returns the corpus's `codes`."""
-        index = cls(corpus.words, order, unordered)
-        codes = index._add(corpus.ids, corpus.offsets)
+        index, codes, _ = cls([], order, unordered).extended(corpus)
         if min_texts > 1:
             frequent = _texts_with(codes, corpus.offsets, len(index)) >= min_texts
             columns = np.where(frequent, np.cumsum(frequent, dtype=np.int32) - 1, -1)
@@ -50,12 +50,24 @@ class NgramIndex(Storable):
 
         Also returns the corpus's `codes` in it, and its node for each column of this one.
         """
-        new = [word for word in corpus.words if word not in self._word_ids]
-        index = NgramIndex(self.words + new, len(self.pairs) + 1, self.unordered)
-        index.pairs = list(self.pairs)
-        codes = index._add(corpus.codes(index._word_ids), corpus.offsets)
-        moved = (index._starts - self._starts)[self.orders - 1]
-        return index, codes, self._by_column(np.arange(self._starts[-1])) + moved
+        words = sorted({*self.words, *corpus.words} if self.words else corpus.words)
+        index = NgramIndex(words, len(self.pairs) + 1, self.unordered)
+        # Until the end, the earlier n-grams keep their numbers within each order.
+        moved = np.array([index._word_ids[word] for word in self.words], np.int64)
+        for level, pairs in enumerate(self.pairs):
+            prefixes = pairs >> 32 if level else moved[pairs >> 32]
+            index.pairs[level] = prefixes << 32 | moved[pairs & _LOW_HALF]
+
+        def add(level: int, prefixes: np.ndarray, words: np.ndarray) -> np.ndarray:
+            nodes, index.pairs[level] = add_pairs(prefixes, words, index.pairs[level])
+            return nodes
+
+        codes = index._walk(corpus.codes(index._word_ids), corpus.offsets, add)
+        sorted_nodes = index._sort_pairs()
+        _number_across_orders(codes, index._starts, sorted_nodes)
+        longer = zip(index._starts[1:], self.pairs, strict=False)
+        earlier = np.concatenate([moved, *(start + np.arange(len(p)) for start, p in longer)])
+        return index, codes, self._by_column(sorted_nodes[earlier].astype(np.int64))
 
     def codes(self, corpus: Corpus, names: list[str] | None = None) -> np.ndarray:
         """The column of the n-gram of each order (row) that ends at each token, or -1.
@@ -142,12 +154,21 @@ class NgramIndex(Storable):
             require((self.columns >= -1).all(), "n-gram columns")
             require((chosen == np.arange(len(chosen))).all(), "n-gram columns")
 
-    def _add(self, ids: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        def add(level: int, prefixes: np.ndarray, words: np.ndarray) -> np.ndarray:
-            nodes, self.pairs[level] = add_pairs(prefixes, words, self.pairs[level])
-            return nodes
-
-        return self._numbered(self._walk(ids, offsets, add))
+    def _sort_pairs(self) -> np.ndarray:
+        """Returns each node's new number."""
+        ranks = [np.arange(len(self.words), dtype=np.int32)]
+        for level, pairs in enumerate(self.pairs):
+            keys = (
+                ranks[-1][pairs >> 32].astype(np.int64) << 32 | pairs & _LOW_HALF
+                if level
+                else pairs
+            )
+            order = np.argsort(keys)
+            self.pairs[level] = keys[order]
+            ranks.append(np.empty(len(order), np.int32))
+            ranks[-1][order] = np.arange(len(order), dtype=np.int32)
+        starts = self._starts.tolist()
+        return np.concatenate([rank + start for rank, start in zip(ranks, starts, strict=False)])
 
     def _walk(
         self,

@@ -1,47 +1,49 @@
-"""Bytes to text, in the encodings that English, Spanish and Russian files are saved in."""
+"""Bytes to text."""
 
+import codecs
 import os
+import re
 from pathlib import Path
 
 from polarity.errors import PolarityError
 
-_COMMON = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
-# A line or two is too little to tell these from the common ones.
-_RARE = ["mac-roman", "koi8-r", "cp866", "mac-cyrillic"]
+REPLACEMENT = "\ufffd"
+_NOT_PLAIN = re.compile(rb"[^\x01-\x7f]")
+
+
+def is_plain(data: bytes) -> bool:
+    """Whether it is ASCII, and so says nothing about the encoding."""
+    return data.isascii() and b"\0" not in data
 
 
 def encoding_of(data: bytes) -> str:
+    """chardet reads 200 kB, so it starts at the first line that is more than ASCII."""
     import chardet
 
-    candidates = _COMMON + _RARE * (len(data[:100_000].splitlines()) > 2)
-    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=candidates)
-    encoding = found["encoding"] or "utf-8"
-    return encoding if encoding.lower().startswith("utf") or not _mostly_utf8(data) else "utf-8"
+    first = _NOT_PLAIN.search(data)
+    start = data.rfind(b"\n", 0, first.start()) + 1 if first else len(data)
+    found = chardet.detect(data[start:], prefer_superset=True)["encoding"]
+    if found is None:
+        raise PolarityError("it is binary or damaged, and not text")
+    return found
 
 
-def _mostly_utf8(data: bytes) -> bool:
-    """One stray byte must be an error, not a reason to garble every other accent in the file."""
-    text = data.decode(errors="replace")
-    return len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count("\ufffd")
+def checked(encoding: str) -> str:
+    """The user's name for an encoding, as one that also drops a byte-order mark."""
+    try:
+        "a".encode(encoding).decode(encoding)
+    except (LookupError, ValueError):
+        raise PolarityError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or gbk") from None
+    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, without any byte-order mark and with its line ends as they are."""
+    return data.decode(encoding or ("ascii" if is_plain(data) else encoding_of(data)), "replace")
+
+
+def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
     try:
-        return data.decode(encoding_of(data))
-    except UnicodeDecodeError as error:
-        raise undecodable(error) from None
-
-
-def undecodable(error: UnicodeDecodeError) -> PolarityError:
-    near = error.object[max(0, error.start - 20) : error.end + 20]
-    return PolarityError(
-        f"it is binary, damaged or mixes encodings near {near!r}; save it again as UTF-8 text"
-    )
-
-
-def read_text(path: str | os.PathLike[str]) -> str:
-    try:
-        return decode(Path(path).read_bytes())
+        return decode(Path(path).read_bytes(), encoding)
     except PolarityError as error:
         raise PolarityError(f"cannot read {path}: {error}") from None

@@ -165,7 +165,7 @@ def test_explain(run, model):
 
 def test_options_may_stand_between_the_arguments(run, model):
     code, _, notes = run("predict", "m.polarity", "-o", "out.csv", "reviews.csv")
-    assert (code, notes, len(pd.read_csv("out.csv"))) == (0, "text from 'text'\n", 300)
+    assert (code, notes.split("\n")[0], len(pd.read_csv("out.csv"))) == (0, "text from 'text'", 300)
     assert run("explain", "afinn", "--json", "not", "lovely") == run(
         "explain", "afinn", "not lovely", "--json"
     )

@@ -1,6 +1,7 @@
 import gzip
 import os
 import pickle
+import zipfile
 
 import numpy as np
 import pytest
@@ -108,3 +109,15 @@ def test_words_past_gensims_length_limit_are_trained():
     vectors = training.word2vec(Corpus.of([text]), training.Settings(dimensions=8, epochs=5))
     # An untrained vector keeps its starting values, each under 1 / dimensions.
     assert np.abs(vectors.matrix[vectors.rows["late"]]).max() > 1 / 8
+
+
+def test_zipped_vectors_with_a_no_break_space_as_a_word(tmp_path):
+    with zipfile.ZipFile(tmp_path / "v.zip", "w") as archive:
+        archive.writestr("v.vec", "2 2\n\u00a0 1 2 \ngood 3 4 \n")
+    vectors = WordVectors.of(tmp_path / "v.zip")
+    assert (vectors.words, vectors.matrix.tolist()) == (["\u00a0", "good"], [[1, 2], [3, 4]])
+
+
+def test_a_file_of_gensim_3(fixtures):
+    vectors = WordVectors.of(fixtures / "other-programs" / "gensim-3.kv")
+    assert (vectors.words, vectors.matrix.shape) == (["good", "film", "bad", "plot"], (4, 4))

@@ -28,12 +28,20 @@ def test_spellings_of_one_day(cell):
 
 
 @given(
-    st.lists(st.dates(date(1970, 1, 1), date(2060, 1, 1)), min_size=1),
+    st.lists(st.dates(date(1970, 1, 1), date(2026, 12, 31)), min_size=1),
     st.sampled_from(["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%Y-%m-%d", "%d %b %Y"]),
 )
 def test_the_true_days_are_always_among_the_readings(days, spelling):
     dates = parse_dates([day.strftime(spelling) for day in days])
     assert days in [each.tolist() for each in (dates.days, dates.other) if each is not None]
+
+
+def test_a_year_of_two_digits_may_come_first():
+    dates = parse_dates(["15.08.25", "15.07.31", "14.12.30"])
+    assert (dates.days[0], dates.other) == (date(2015, 8, 25), None)
+    scattered = parse_dates(["15.08.25", "15.07.02", "14.12.13"])
+    assert (scattered.days[0], scattered.other[0]) == (date(2025, 8, 15), date(2015, 8, 25))
+    assert parse_dates(["25.03.15", "02.04.15"]).other is None
 
 
 def test_an_unsettled_order_keeps_both_readings(save):

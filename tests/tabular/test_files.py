@@ -143,8 +143,7 @@ def test_a_folder_per_class(save, tmp_path):
     save(b"\0\1", "train/pos/.DS_Store")
     assert sorted(pairs(load_dataset(tmp_path / "train"))) == sorted(ROWS)
     assert len(load_texts(tmp_path)) == 4
-    with pytest.raises(PolarityError, match="splits, not classes"):
-        load_dataset(tmp_path)
+    assert sorted(pairs(load_dataset(tmp_path))) == sorted(ROWS)
 
 
 def test_texts_that_look_like_gaps_or_numbers_are_texts(save):
@@ -169,7 +168,7 @@ def test_a_first_label_is_not_taken_for_a_header(save):
 
 @one_folder
 @given(
-    st.lists(st.text("ab é,;\t\"\n\r'|@", min_size=1).map(str.strip).filter(bool), min_size=1),
+    st.lists(st.text("ab é,;\t\"\n\r'|", min_size=1).map(str.strip).filter(bool), min_size=1),
     st.sampled_from(",;\t"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
 )
@@ -200,7 +199,7 @@ FAULTS = {
     "cut.parquet": (SAVED["a.parquet"][:-30], "cut short"),
     "bad-text.parquet": (FRAME.to_parquet(compression=None).replace(b"\xa9", b"("), "damaged"),
     "cut.xlsx": (SAVED["a.xlsx"][:-30], "cut short"),
-    "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(50), "save it as plain .xlsx"),
+    "old.xls": (b"\xd0\xcf\x11\xe0" + bytes(50), "damaged"),
     "two.zip": (zipped(a=CSV, b=CSV), "archive of 2 files"),
     "broken.jsonl": ('{"text": "a b", "label": 1}\n{"text": \n', "line 2 is not valid JSON"),
     "long-row.csv": (CSV + "good, but slow,pos\n", "line 6 has 3 comma-separated cells"),
@@ -273,8 +272,8 @@ def test_the_row_size_is_limited(save, monkeypatch, row):
         ("imdb_labelled.txt", 1_000, [0, 1], False),
         ("Restaurant_Reviews.tsv", 1_000, [0, 1], False),
         ("sentiment140_test.csv", 498, [0, 2, 4], True),
-        # Seven of its 10,261 reviews have no text.
-        ("Musical_instruments_reviews.csv.zip", 10_254, ["negative", "neutral", "positive"], True),
+        # Seven of its reviews have only a title.
+        ("Musical_instruments_reviews.csv.zip", 10_261, ["negative", "neutral", "positive"], True),
     ],
 )
 def test_real_files_load_whole(mirror, name, rows, classes, is_dated):

@@ -8,11 +8,13 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
+from polarity import Corpus
 from polarity.errors import PolarityError
 from polarity.tabular import opening, tables
-from polarity.tabular.cells import spreadsheet_safe
+from polarity.tabular.cells import guarded
 from polarity.tabular.stream import read_batches
 from polarity.tabular.write import write_batches
+from polarity.text import detection
 
 CSV = 'id,text,price\n007,"good, ""very""\rgood",1.50\n008,,NA\n009,bad café,\n'
 
@@ -47,7 +49,9 @@ def test_every_output_format_reads_back(save, tmp_path, suffix):
     content = CSV.replace("\r", "\n")
     copy(save(content), tmp_path / f"middle.{suffix}", size=2)
     copy(tmp_path / f"middle.{suffix}", tmp_path / "out.csv")
-    assert (tmp_path / "out.csv").read_bytes() == content.encode()
+    # A workbook holds the price as a number.
+    expected = content.replace("1.50", "1.5") if suffix == "xlsx" else content
+    assert (tmp_path / "out.csv").read_bytes() == expected.encode()
 
 
 @pytest.mark.parametrize(
@@ -106,6 +110,7 @@ def test_memory_does_not_grow_with_the_file(save, monkeypatch):
     monkeypatch.setattr(tables, "BATCH_BYTES", 100_000)
     path = save("id,text\n" + f"1,{'word ' * 1_000}\n" * 2_000)
     next(read_batches(path))  # So that imports are not counted.
+    detection.detect(Corpus.of(["ein zwei drei"]))  # Nor a thread that is loading the identifier.
     tracemalloc.start()
     rows = sum(len(batch.texts) for batch in read_batches(path))
     peak = tracemalloc.get_traced_memory()[1]
@@ -118,7 +123,8 @@ def test_memory_does_not_grow_with_the_file(save, monkeypatch):
 def test_formulas_stay_text(tmp_path, cell):
     frame = pd.DataFrame({cell: [cell], "score": [-0.5]})
     write_batches([frame], tmp_path / "a.csv")
-    assert (tmp_path / "a.csv").read_text() == f"'{cell},score\n'{cell},-0.5\n"
+    safe = "'" + cell.replace("\t", "\t'")
+    assert (tmp_path / "a.csv").read_text() == f"{safe},score\n{safe},-0.5\n"
     write_batches([frame], tmp_path / "a.xlsx")
     written = [(c.value, c.data_type) for c in load_workbook(tmp_path / "a.xlsx").active[2]]
     assert written == [(cell, "s"), (-0.5, "n")]
@@ -126,7 +132,7 @@ def test_formulas_stay_text(tmp_path, cell):
 
 @pytest.mark.parametrize("cell", ["-0.5", "+3", "-1e-05", "a=b", ""])
 def test_numbers_and_words_are_left_alone(cell):
-    assert spreadsheet_safe(cell) == cell
+    assert guarded([cell]) == [cell]
 
 
 def test_control_characters_are_spelt_out_on_a_terminal(monkeypatch, capsys):

@@ -2,10 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from polarity import load_dataset
 from polarity.errors import PolarityError
 from polarity.utils.decoding import decode, read_text
 
-WESTERN = ["café", "text,label\ncafé,1\n", "It’s “good” – naïve", "¡Qué película!", "£5 €3"]
+WESTERN = [
+    "text,label\nThe café wasn’t “cheap” – £5 for a crêpe,0\nIt’s a naïve but lovely film,1\n",
+    "texto;nota\n¡Qué película tan buena!;5\nEl guión es muy flojo y la niña está mal;1\n",
+]
 RUSSIAN = ["да", "плохо", "text,label\nхороший фильм,1\nплохо,0\n"]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 
@@ -43,9 +47,34 @@ def test_the_only_accent_may_come_last():
     assert decode(text.encode("cp1252")) == text
 
 
-def test_one_stray_byte_does_not_garble_a_utf8_file():
-    with pytest.raises(PolarityError, match="mixes encodings"):
-        decode("qué película\n".encode() * 50 + b"caf\xe9 solo\n")
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("味道很好，送餐也很快，下次还会再点", "gbk"),
+        ("料理がとても美味しくて、店員さんも親切でした", "shift_jis"),
+        ("Pyszne jedzenie i miła obsługa, na pewno wrócę do tej świetnej restauracji", "cp1250"),
+    ],
+)
+def test_other_scripts_are_read_and_their_encoding_is_named(save, text, encoding):
+    data = load_dataset(save(("text,label\n" + f'"{text}",1\n' * 10).encode(encoding)))
+    assert (data.texts[0], "(see --encoding)" in data.notes[1]) == (text, True)
+
+
+def test_the_encoding_can_be_named(save):
+    path = save("text,label\n£5,1\n".encode("cp850"))
+    assert load_dataset(path, encoding="cp850").texts == ["£5"]
+    assert load_dataset(save("\ufefftext,label\né,1\n"), encoding="UTF8").texts == ["é"]
+    for wrong in ("klingon", "base64"):
+        with pytest.raises(PolarityError, match="unknown encoding"):
+            load_dataset(path, encoding=wrong)
+
+
+def test_emoji_that_were_cut_in_half_are_replaced_and_counted(save):
+    rows = ["so glad that the flight was on time today 😀,1\n".encode()] * 14_000
+    rows[9_000] = rows[12_000] = b"cut \xf0\x9f,0\n"
+    data = load_dataset(save(b"text,label\n" + b"".join(rows)))
+    assert (data.texts[0][-1], data.texts[9_000]) == ("😀", "cut \ufffd")
+    assert "2 damaged characters" in data.notes[1]
 
 
 def test_binary_data_is_refused_by_name(tmp_path):

@@ -127,7 +127,7 @@ def _splits(folds: np.ndarray) -> list[Split]:
 def _official_split(data: Dataset) -> Protocol:
     test = data.parts == "test"
     tests = {"test": np.flatnonzero(test)}
-    if data.dates is not None:
+    if data.dates is not None and data.citation:
         years = data.dates.astype("datetime64[Y]")
         # Test sets of several years are reported apart in the literature.
         if len(distinct := np.unique(years[test])) > 1:

@@ -17,6 +17,7 @@ from polarity.data.corpora.download import fetch
 from polarity.data.corpora.packaged import rotten_tomatoes
 from polarity.data.corpora.parsers import Row
 from polarity.data.dataset import Dataset
+from polarity.data.scales import Scale
 from polarity.data.stars import map_stars
 from polarity.errors import PolarityError
 from polarity.tabular.archives import DAMAGE
@@ -362,7 +363,7 @@ def load_corpus(name: str, stars: str | None = None) -> Dataset:
     )
     if disputed := len(rows) - len(kept):
         data = data.noting_left_out(f"left out {disputed:,} rows whose labels disagree")
-    return map_stars(data, stars or entry.stars, entry.top)
+    return map_stars(data, stars or entry.stars, Scale.of(1, entry.top) if entry.top else None)
 
 
 def _if_given(values: tuple[object, ...]) -> np.ndarray | None:

@@ -38,7 +38,7 @@ class OnlineMethod(Selection, LinearMethod, Incremental):
         X, costs = self.features_.transform(texts), self._costs(y)
         self.weights_, self.intercepts_ = self._train(X, y, costs)
         if self.adapt:
-            self.training_: tuple[Any, ...] = (X, y, costs)
+            self.training_: tuple[Any, ...] = (X.sorted_indices(), y, costs)
 
     def learn_more(self, texts: Corpus, y: np.ndarray) -> None:
         earlier = self.features_.index

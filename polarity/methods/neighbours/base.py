@@ -27,11 +27,13 @@ _NEAREST_BONUS = 1e-7
 class NeighbourMethod(Supervised):
     """The `k` nearest training texts vote. Equal distances go to the earlier text.
 
-    `k="auto"` is the square root of the number of references, up to 31.
+    `k="auto"` is the square root of the number of references, up to 31. With `excerpts`, the model
+    keeps the start of each training text, for `explain` to show.
     """
 
     k: Count | Literal["auto"] = "auto"
     balance: Literal["weight", "downsample"] | None = "weight"
+    excerpts: bool = False
 
     sweepable = "k"
 
@@ -57,7 +59,7 @@ class NeighbourMethod(Supervised):
         self.labels_ = y[self.rows_]
         self.votes_ = self.row_costs(y, self.rows_)
         self.prior_ = self.class_sizes(y) / self.sample_weight_.sum()
-        self.excerpts_ = [texts[row][:_EXCERPT] for row in self.rows_.tolist()]
+        self.excerpts_ = [texts[row][: _EXCERPT * self.excerpts] for row in self.rows_.tolist()]
 
     def kneighbors(
         self, texts: Iterable[str], n_neighbors: int | None = None, return_distance: bool = True
@@ -110,6 +112,7 @@ class NeighbourMethod(Supervised):
     def migrate_from(self, format: int) -> None:
         super().migrate_from(format)
         if format <= 2:
+            self.excerpts = True
             self.votes_ = self.__dict__.pop("vote_weights_")[self.labels_]
 
     def check_learned(self) -> None:

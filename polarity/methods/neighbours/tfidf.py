@@ -26,7 +26,8 @@ class TfidfNeighbours(NeighbourMethod):
         self.features_ = NgramFeatures(view, "tfidf")
         X = shares(self.features_.fit_transform(texts, 1))
         self.choose_references(texts, y, np.diff(X.indptr) > 0, len(y))
-        self.references_ = X[self.rows_]
+        # Unsorted, a row would list its words in the order of its text.
+        self.references_ = X[self.rows_].sorted_indices()
 
     def covered(self, texts: Corpus) -> np.ndarray:
         return np.diff(self.features_.transform(texts).indptr) > 0

@@ -1,4 +1,4 @@
-"""Rows from a sheet of an Excel workbook."""
+"""Rows from a sheet of an Excel or OpenDocument workbook."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -48,7 +48,9 @@ def _blaming(what: str) -> Iterator[None]:
     except (KeyboardInterrupt, MemoryError):
         raise
     except BaseException as error:  # A panic in calamine's Rust code is no Exception.
-        raise PolarityError(f"{what} is damaged or too large ({error})") from error
+        raise PolarityError(
+            f"{what} is damaged, too large or protected by a password ({error})"
+        ) from error
 
 
 def _is_telling(layout: Layout) -> bool:

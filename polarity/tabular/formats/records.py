@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from statistics import multimode
 from typing import Any
 
 from polarity.errors import PolarityError
@@ -12,6 +13,7 @@ from polarity.utils import limits
 
 Record = dict[str, Any]
 
+_ANSWERS = frozenset(["annotations", "completions"])
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 _START = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*(\[|\{|"[^\n]*"\s*[,\]]))')
 # Raw tabs and line breaks inside a string are common, and can mean only one thing.
@@ -81,7 +83,29 @@ def _too_deep(value: Any) -> bool:
 def _record(value: Any) -> Record:
     if isinstance(value, list):
         return {f"column {position}": cell for position, cell in enumerate(value, 1)}
-    return value if isinstance(value, dict) else {"text": value}
+    if not isinstance(value, dict):
+        return {"text": value}
+    is_task = isinstance(value.get("data"), dict) and not _ANSWERS.isdisjoint(value)
+    return _label_studio(value) if is_task else value
+
+
+def _label_studio(task: Record) -> Record:
+    """The task's data, and each question's commonest answer. A tie gives none."""
+    votes: dict[str, list[Any]] = {}
+    for annotation in _objects(*(task.get(key) for key in _ANSWERS)):
+        for result in () if annotation.get("was_cancelled") else _objects(annotation.get("result")):
+            for value in _objects([result.get("value")]):
+                if (answer := value.get("choices", value.get("rating"))) is not None:
+                    votes.setdefault(str(result.get("from_name", "label")), []).append(answer)
+    answers = {}
+    for question, given in votes.items():
+        best = multimode(map(json.dumps, given))
+        answers[question] = json.loads(best[0]) if len(best) == 1 else None
+    return {"id": task.get("id"), **task["data"], **answers}
+
+
+def _objects(*lists: Any) -> list[Record]:
+    return [item for each in lists if isinstance(each, list) for item in each if type(item) is dict]
 
 
 def _is_row(value: Record) -> bool:

@@ -123,7 +123,7 @@ def _are_rows(lines: list[str], width: int) -> bool:
     rows = [line.split("\t") for line in lines if line.strip()]
     if width < 2 or any(len(row) != width for row in rows):
         return False
-    *kinds, last = ([is_value(cell) for cell in row] for row in rows)
+    *kinds, last = ([is_value(cell.strip('"\r\n')) for cell in row] for row in rows)
     return last in kinds
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 
 from polarity.errors import PolarityError
 from polarity.tabular import names
-from polarity.tabular.delimited import NO_SEPARATOR, Dialect, split_rows
+from polarity.tabular.formats.delimited import NO_SEPARATOR, Dialect, split_rows
 from polarity.tabular.layout import holds_classes, holds_values
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?=\s))?(?:\s+|$)")

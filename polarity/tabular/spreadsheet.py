@@ -1,0 +1,148 @@
+"""Writing a workbook that is ready to use: typed cells, a frozen header, filters and widths."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from polarity.errors import PolarityError
+from polarity.tabular.cells import cell_text, is_void
+from polarity.tabular.dates import looks_like_date, parse_dates
+from polarity.tabular.tables import UNTYPED
+
+#: In `DataFrame.attrs`: the names of columns that are fractions, to be shown in percent.
+PERCENT = "polarity.percent"
+#: In `DataFrame.attrs`: by a column's name, the values that a reader can pick for its cells.
+CHOICES = "polarity.choices"
+
+_SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
+_NARROWEST, _WIDEST, _MEASURED_ROWS = 10, 70, 200
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# No leading zero or plus, which mark a code, and no comma that could separate thousands.
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?([eE]-[0-9]{1,2})?")
+_ISO_DATE = re.compile(r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}([ T][0-9:]{5,8})?")
+_GAPS = {"", "na", "n/a", "nan", "null", "-"}
+
+
+def write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], path: Path) -> None:
+    """Each sheet comes in batches of rows that have the same columns."""
+    book = Workbook(write_only=True)
+    try:
+        for title, frames in sheets.items():
+            _fill(book.create_sheet(title), frames)
+    finally:
+        book.save(path)  # Also after a failure: only this removes openpyxl's own scratch file.
+
+
+def _fill(sheet: Any, frames: Iterable[pd.DataFrame]) -> None:
+    rows = 1
+    for position, frame in enumerate(frames):
+        if (rows := rows + len(frame)) > _SHEET_ROWS:
+            raise PolarityError(f"a sheet of .xlsx holds {_SHEET_ROWS:,} rows; use .csv")
+        columns = {name: series.tolist() for name, series in frame.items()}
+        if position == 0:
+            _head(sheet, columns, frame.attrs.get(CHOICES, {}))
+            untyped = frame.attrs.get(UNTYPED, ())
+            types = {name: _type_of(columns[name]) for name in columns if name in untyped}
+        for name, typed in types.items():
+            columns[name] = [typed(cell) if type(cell) is str else cell for cell in columns[name]]
+        forms = ["0.0%" * (name in frame.attrs.get(PERCENT, ())) for name in columns]
+        for row in zip(*columns.values(), strict=True):
+            sheet.append([_cell(sheet, *pair) for pair in zip(row, forms, strict=True)])
+        sheet.auto_filter.ref = f"A1:{get_column_letter(max(len(columns), 1))}{rows}"
+
+
+def _head(sheet: Any, columns: dict[Any, list[Any]], choices: Mapping[str, list[Any]]) -> None:
+    sheet.freeze_panes, header = "A2", []
+    for number, (name, cells) in enumerate(columns.items(), 1):
+        letter = get_column_letter(number)
+        sizes = [8 if type(c) is float else len(cell_text(c)) for c in cells[:_MEASURED_ROWS]]
+        # The filter's button covers the end of the name.
+        width = max(len(str(name)) + 4, max(sizes, default=0) + 2, _NARROWEST)
+        sheet.column_dimensions[letter].width = min(width, _WIDEST)
+        header.append(_text_cell(sheet, _text(name)))
+        header[-1].font = Font(bold=True)
+        listed = list(map(str, choices.get(name, ())))
+        if listed and all(re.fullmatch(r"[\w ]+", each) for each in listed):
+            offer = DataValidation("list", f'"{",".join(listed)}"', allow_blank=True)
+            offer.add(f"{letter}2:{letter}{len(cells) + 1}")
+            sheet.data_validations.append(offer)
+    sheet.append(header)
+
+
+def _type_of(cells: list[Any]) -> Callable[[str], Any]:
+    """How to read a column of a text file. It stays text unless all its cells are of one type."""
+    filled = list({cell for cell in cells if type(cell) is str and cell.casefold() not in _GAPS})
+    if all(map(_NUMBER.fullmatch, filled)):
+        return _number
+    if all(map(_ISO_DATE.fullmatch, filled)):
+        return _moment
+    # Other spellings count if they have a day, month and year in a certain order, and no time.
+    if all(":" not in c and len(re.findall(r"\w+", c)) == 3 and looks_like_date(c) for c in filled):
+        with suppress(PolarityError):
+            dates = parse_dates(filled)
+            if dates.other is None:
+                days = dict(zip(filled, dates.days.tolist(), strict=True))
+                return lambda cell: days.get(cell) or _day(cell, dates.order)
+    return str
+
+
+def _number(cell: str) -> Any:
+    if not _NUMBER.fullmatch(cell):
+        return cell
+    return int(cell) if cell.lstrip("-").isdigit() else float(cell.replace(",", "."))
+
+
+def _moment(cell: str) -> Any:
+    with suppress(ValueError):
+        if found := _ISO_DATE.fullmatch(cell):
+            moment = (datetime if found[1] else date).fromisoformat(cell)
+            # A sheet counts its days from 1900.
+            return moment if moment.year >= 1900 else cell
+    return cell
+
+
+def _day(cell: str, order: str) -> Any:
+    with suppress(PolarityError):
+        if ":" not in cell and looks_like_date(cell):
+            return parse_dates([cell], order).days.tolist()[0] or cell
+    return cell
+
+
+def _cell(sheet: Any, value: Any, form: str) -> Any:
+    if is_void(value) or value == "":
+        return None
+    if form and isinstance(value, float):
+        cell = WriteOnlyCell(sheet, value)
+        cell.number_format = form
+        return cell
+    # A sheet keeps 15 digits of a number and no time zone; the rest must go in as text.
+    if isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
+        return value
+    if isinstance(value, date | time) and not getattr(value, "tzinfo", None):
+        return value
+    text = _text(value)
+    # openpyxl would take these for a formula or an error.
+    return _text_cell(sheet, text) if text.startswith(("=", "#")) else text
+
+
+def _text(value: Any) -> str:
+    text = _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], cell_text(value))
+    if len(text) > _CELL_CHARACTERS:
+        raise PolarityError(f"a cell of .xlsx holds {_CELL_CHARACTERS:,} characters; use .csv")
+    return text
+
+
+def _text_cell(sheet: Any, text: str) -> Any:
+    cell = WriteOnlyCell(sheet, text)
+    cell.data_type = "s"
+    return cell
