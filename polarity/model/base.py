@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from scipy.special import softmax
@@ -72,7 +72,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
     # The codes of further languages that many training rows were in. `polarity train` sets it.
     other_languages_ = frozenset[str]()
     # Hashes by which the benchmark recognises its training texts. `polarity train` sets them.
-    sketch_: np.ndarray | None = None
+    sketch_ = cast(np.ndarray | None, None)
 
     @property
     def needs_labels(self) -> bool | None:

@@ -70,7 +70,7 @@ def test_redirected_output_is_utf8_whatever_the_console(spawn, save):
         "lexicon",
         "induce",
         path,
-        "--from",
+        "--by",
         "labels",
         env={"PYTHONIOENCODING": "cp1252"},
         encoding="utf-8",
