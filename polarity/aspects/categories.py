@@ -3,10 +3,10 @@
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from polarity import languages
-from polarity.aspects.context import letter_grams, side_by_side
+from polarity.aspects.context import letter_grams
 from polarity.aspects.nouns import noun_tokens
 from polarity.languages import Language
 from polarity.learners import batch
@@ -39,7 +39,7 @@ class CategoryClassifier(Storable):
         self.weights = np.empty((X.shape[1], marks.shape[1]), np.float32)
         self.intercepts = np.empty(marks.shape[1])
         for column, y in enumerate(marks.T.astype(np.intp)):
-            ratio = np.sqrt(np.abs(batch.log_count_ratio(class_totals(X, y, 2, True), 1, 1.0)))
+            ratio = np.sqrt(np.abs(batch.log_count_ratios(class_totals(X, y, 2, True), 1.0)[:, 0]))
             weights, intercept = batch.svm(scaled(X, ratio), y, np.ones(len(y)), _C, 0)
             self.weights[:, column], self.intercepts[column] = weights[:, 0] * ratio, intercept[0]
 
@@ -82,4 +82,4 @@ class CategoryClassifier(Storable):
 
 
 def _joined(blocks: list[csr_array]) -> csr_array:
-    return side_by_side([b * weight for b, weight in zip(blocks, _BLOCK_WEIGHTS, strict=True)])
+    return hstack([b * w for b, w in zip(blocks, _BLOCK_WEIGHTS, strict=True)], format="csr")

@@ -29,12 +29,6 @@ def letter_grams(word: str, sizes: Sequence[int] = (_LETTER_GRAM,)) -> list[str]
     return [padded[at : at + n] for n in sizes for at in range(max(len(padded) - n + 1, 1))]
 
 
-def side_by_side(blocks: list[csr_array]) -> csr_array:
-    """With the narrow indices that liblinear needs."""
-    X = hstack(blocks, format="csr")
-    return csr_array((X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32)), X.shape)
-
-
 class MentionContext(Storable):
     """`lexicons` add the valence near the mention, which few labels cannot teach word by word."""
 
@@ -74,7 +68,7 @@ class MentionContext(Storable):
             *self._bags("shapes", self._shapes(words, inside), 3, (beside, 0.6)),
             *(self._valences(lexicon, words, near, inside) * 0.5 for lexicon in self.lexicons),
         ]
-        return side_by_side(blocks)
+        return hstack(blocks, format="csr")
 
     def _bags(
         self, name: str, words: Corpus, order: int, *weightings: tuple[np.ndarray, float]

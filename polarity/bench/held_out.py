@@ -1,5 +1,6 @@
 """How well a model that was just trained can be expected to do."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,16 +17,30 @@ from polarity.model.base import Guard
 from polarity.stats import significance
 from polarity.stats.metrics import Metrics
 from polarity.text.corpus import Corpus
+from polarity.text.near_copies import near_copy_groups
 
 # More rows than these would make the check take longer than the training.
 _MOST_ROWS = 10_000
+_LARGE, _SET_ASIDE = 50_000, 1000
+
+
+def set_aside(whole: Dataset, seed: int) -> Dataset:
+    """Large data with a few rows, which have no near-copy, as its test part. It saves a fit."""
+    if whole.parts is not None or len(whole) < _LARGE:
+        return whole
+    parts, groups = np.full(len(whole), "train"), near_copy_groups(Corpus.of(whole.texts))
+    alone = np.flatnonzero(np.bincount(groups)[groups] == 1)
+    parts[np.random.default_rng(seed).permutation(alone)[:_SET_ASIDE]] = "test"
+    # Every class stays among the training rows.
+    parts[~np.isin(whole.labels, whole.labels[parts == "train"])] = "train"
+    return replace(whole, parts=parts) if "test" in parts else whole
 
 
 def held_out_score(model: Any, whole: Dataset, rating: bool, seed: int) -> str:
-    """A sentence with its score on the official test rows, or with a copy's on a held-out fifth."""
+    """A sentence with its score on the data's test rows, or with a copy's on a held-out fifth."""
     try:
         train, test = held_out(whole, seed, _MOST_ROWS)
-        texts, how = Corpus.of(test.texts), f"the {len(test):,} official test rows"
+        texts, how = Corpus.of(test.texts), f"{len(test):,} rows that it was not trained on"
         if whole.parts is None:
             training = Corpus.of(train.texts)
             guard = Guard(Corpus.of(train.texts + test.texts), texts)

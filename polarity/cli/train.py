@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     )
 
     from polarity.bench.candidates import single_candidate
-    from polarity.bench.held_out import held_out_score
+    from polarity.bench.held_out import held_out_score, set_aside
     from polarity.bench.splitting.protocols import part_of
     from polarity.methods.general.method import General
     from polarity.model import estimators
@@ -57,6 +57,8 @@ def run(args: argparse.Namespace) -> int:
     if rating := (args.task or tasks[0]) == "rating":
         reading["stars"] = reading["stars"] or "keep"
     wholes = [_read(source, reading) for source in args.data]
+    if not isinstance(model, General):
+        wholes = [set_aside(wholes[0], args.seed)]
     corpora = [part_of(whole, "train") for whole in wholes]
     settings = {"language": args.language or corpora[0].language, "random_state": args.seed}
     candidate.offer(

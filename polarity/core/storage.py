@@ -1,5 +1,6 @@
 """Model files: a zip archive of one JSON document and NumPy arrays. Nothing in it is ever run."""
 
+import io
 import json
 import math
 import os
@@ -20,6 +21,7 @@ from polarity.utils.version import __version__
 
 FORMAT = 3
 
+_LARGE = 4096
 _MANIFEST = "model.json"
 _PICKLE_STARTS = (b"\x80", b"(", b"c")
 
@@ -31,8 +33,9 @@ def write_object(model: Any, path: str | os.PathLike[str]) -> None:
         # Entries carry no date, so the same model always gives the same bytes.
         archive.writestr(zipfile.ZipInfo(_MANIFEST), json.dumps(manifest), zipfile.ZIP_DEFLATED)
         for number, array in enumerate(writer.arrays):
-            with archive.open(zipfile.ZipInfo(f"{number}.npy"), "w", force_zip64=True) as entry:
-                np.save(entry, array, allow_pickle=False)
+            np.save(content := io.BytesIO(), array, allow_pickle=False)
+            entry = zipfile.ZipInfo(f"{number}.npy")
+            archive.writestr(entry, content.getbuffer(), zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
 def read_object(path: str | os.PathLike[str], check: Callable[[Any], object] | None = None) -> Any:
@@ -92,8 +95,7 @@ class _Writer:
         if isinstance(value, np.ndarray) and value.dtype == object and value.ndim == 1:
             return {"is": "objects", "items": self.encode(value.tolist(), where)}
         if isinstance(value, np.ndarray) and value.dtype != object:
-            self.arrays.append(value)
-            return {"is": "array", "number": len(self.arrays) - 1}
+            return self._array(value)
         if type(value).__name__ in ("csr_array", "csr_matrix"):
             parts = [value.data, value.indices, value.indptr, value.shape]
             return {"is": "sparse", "items": self.encode(parts, where)}
@@ -103,6 +105,30 @@ class _Writer:
             f"cannot save {where}, a {type(value).__name__}: a model file holds only plain values, "
             "arrays and Storable objects (see docs/plugins.md)"
         )
+
+    def _array(self, array: np.ndarray) -> dict[str, Any]:
+        """A large one is stored so that it compresses: as steps if it rises, and byte by byte."""
+        node: dict[str, Any] = {"is": "array", "number": len(self.arrays)}
+        if array.size >= _LARGE and array.dtype.kind in "iuf" and array.dtype.isnative:
+            steps = (
+                array.dtype.kind in "iu"
+                and array.ndim == 1
+                and bool(np.mean(array[1:] >= array[:-1]) > 0.9)
+            )
+            node |= {
+                "is": "planes",
+                "type": array.dtype.str,
+                "shape": list(array.shape),
+                "steps": steps,
+            }
+            flat = (
+                np.diff(array, prepend=array.dtype.type(0))
+                if steps
+                else np.ascontiguousarray(array).ravel()
+            )
+            array = np.ascontiguousarray(flat.view(np.uint8).reshape(len(flat), -1).T)
+        self.arrays.append(array)
+        return node
 
     def _object(self, value: Storable, where: str) -> dict[str, Any]:
         if id(value) in self.numbers:
@@ -134,6 +160,11 @@ class _Reader:
                 return np.fromiter(items, object, len(items))
             case "array":
                 return self._array(f"{node['number']}.npy")
+            case "planes":
+                dtype = np.dtype(node["type"])
+                require(dtype.kind in "iuf", "arrays")
+                flat = np.ascontiguousarray(self._array(f"{node['number']}.npy").T).view(dtype)
+                return (flat.cumsum(dtype=dtype) if node["steps"] else flat).reshape(node["shape"])
             case "sparse":
                 matrix = import_module("scipy.sparse").csr_array(tuple(items[:3]), shape=items[3])
                 matrix.check_format(full_check=True)

@@ -1,8 +1,11 @@
-"""Training word2vec, once for each corpus and settings."""
+"""Training word2vec (Mikolov et al. 2013), once for each corpus and settings.
+
+The words of a window share their negative samples (Ji et al. 2016), which keeps the work within the
+processor's cache. It runs on one thread, so that the result does not depend on timing.
+"""
 
 import time
 from dataclasses import dataclass
-from importlib.metadata import version
 from itertools import pairwise
 from weakref import WeakValueDictionary
 
@@ -12,12 +15,14 @@ from polarity.core.caching import cached
 from polarity.embeddings.vectors import WordVectors
 from polarity.errors import NotApplicable
 from polarity.text.corpus import Corpus
+from polarity.utils.arrays import rounded
+from polarity.utils.compiling import compiled
 
-# gensim silently drops the rest of a longer text.
-_LONGEST_TEXT = 10_000
 # A small corpus needs many passes and a large one few: this over the root of its length.
 _EPOCH_SCALE = 9000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 3, 40
+_RATES = (0.025, 0.0001)
+_NOISE_POWER, _NOISE_PLACES = 0.75, 1 << 21
 
 _in_memory: "WeakValueDictionary[object, WordVectors]" = WeakValueDictionary()
 
@@ -35,7 +40,7 @@ class Settings:
 
 def word2vec(corpus: Corpus, settings: Settings, origin: str = "") -> WordVectors:
     """Vectors for the words of a corpus, from the cache if they were trained before."""
-    key = (corpus.digest, settings, _EPOCH_SCALE, version("gensim"), "sorted")
+    key = (corpus.digest, settings, _EPOCH_SCALE, _RATES)
     vectors = _in_memory.get((key, origin))
     if vectors is None:
         vectors = cached("vectors", key, lambda: _train(corpus, settings))
@@ -46,35 +51,82 @@ def word2vec(corpus: Corpus, settings: Settings, origin: str = "") -> WordVector
 
 
 def _train(corpus: Corpus, settings: Settings) -> WordVectors:
-    from gensim.models import Word2Vec
-
     if not corpus.words:
         raise NotApplicable("there are no words to train word vectors on")
-    started = time.perf_counter()
-    tokens = np.array(corpus.words, object)[corpus.ids]
-    texts = [
-        tokens[start : min(start + _LONGEST_TEXT, end)].tolist()
-        for first, end in pairwise(corpus.offsets.tolist())
-        for start in range(first, end, _LONGEST_TEXT)
-    ]
+    started, size = time.perf_counter(), len(corpus.ids)
+    counts = np.bincount(corpus.ids)
+    # The frequency floor and the down-sampling are meant for large corpora.
+    floor = min(int(np.clip(np.log10(size) * 2 - 8, 1, 5)), counts.max())
+    usual = max(settings.sample, min(200 / size, 0.5)) * size
+    # Equally common words go by spelling, since a saved model would show the order of the texts.
+    known = sorted(
+        (-n, word) for n, word in zip(counts.tolist(), corpus.words, strict=True) if n >= floor
+    )
+    words, counts = [word for _, word in known], -np.array([n for n, _ in known])
+    ids = corpus.codes({word: row for row, word in enumerate(words)})
+    ids, texts = ids[ids >= 0], corpus.rows[ids >= 0]
+    keep, mass = np.sqrt(usual / counts) + usual / counts, np.cumsum(counts**_NOISE_POWER)
+    noise = np.searchsorted(mass, np.linspace(0, mass[-1], min(_NOISE_PLACES, 20 * size), False))
+    random = np.random.default_rng(settings.seed)
+    shape = (len(words), settings.dimensions)
+    inputs = (random.random(shape, np.float32) * 2 - 1) / np.float32(settings.dimensions)
+    outputs = np.zeros(shape, np.float32)
     epochs = settings.epochs or int(
-        np.clip(round(_EPOCH_SCALE / len(tokens) ** 0.5), _FEWEST_EPOCHS, _MOST_EPOCHS)
+        np.clip(round(_EPOCH_SCALE / size**0.5), _FEWEST_EPOCHS, _MOST_EPOCHS)
     )
-    model = Word2Vec(
-        texts,
-        sg=int(settings.skip_gram),
-        vector_size=settings.dimensions,
-        window=settings.window,
-        epochs=epochs,
-        negative=settings.negative,
-        # Down-sampling and the frequency floor are meant for large corpora.
-        sample=max(settings.sample, min(200 / len(tokens), 0.5)),
-        min_count=int(np.clip(np.log10(len(tokens)) * 2 - 8, 1, 5)),
-        # More than one worker makes the result depend on timing.
-        workers=1,
-        seed=settings.seed,
-    )
-    seconds = time.perf_counter() - started
-    # gensim leaves equally common words in the order of the texts, which a saved model would show.
-    words = sorted(model.wv.index_to_key, key=lambda w: (-model.wv.get_vecattr(w, "count"), w))
-    return WordVectors(words, model.wv[words], seconds=seconds)
+    for first, last in pairwise(np.linspace(*_RATES, epochs + 1)):
+        kept = random.random(len(ids)) < keep[ids]
+        count = int(kept.sum())
+        reaches = random.integers(settings.window, size=count) + 1
+        targets = np.column_stack([ids[kept], random.choice(noise, (count, settings.negative))])
+        _epoch(targets, texts[kept], reaches, first, last, settings.skip_gram, inputs, outputs)
+    return WordVectors(words, rounded(inputs), seconds=time.perf_counter() - started)
+
+
+@compiled(fastmath=True, error_model="numpy")
+def _epoch(
+    targets: np.ndarray,
+    texts: np.ndarray,
+    reaches: np.ndarray,
+    first_rate: float,
+    last_rate: float,
+    skip_gram: bool,
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+) -> None:
+    """A row of `targets` is a token's word, and then words that are not there.
+
+    With `skip_gram`, each word near the token learns to tell them apart. Otherwise their mean does.
+    """
+    size = inputs.shape[1]
+    mean, change = np.empty(size, np.float32), np.empty(size, np.float32)
+    near = np.empty(2 * min(reaches.max(), len(texts)) if len(texts) else 0, np.uint64)
+    for at in range(len(texts)):
+        rate, count = np.float32(first_rate + (last_rate - first_rate) * at / len(texts)), 0
+        for other in range(max(at - reaches[at], 0), min(at + reaches[at] + 1, len(texts))):
+            if other != at and texts[other] == texts[at]:
+                near[count], count = targets[other, 0], count + 1
+        group = 1 if skip_gram else max(count, 1)
+        for start in range(0, count, group):
+            for k in range(size):
+                mean[k] = change[k] = 0
+            for member in range(start, start + group):
+                word, share = near[member], np.float32(1 / group)
+                for k in range(size):
+                    mean[k] += share * inputs[word, k]
+            for place in range(targets.shape[1]):
+                target, score = np.uint64(targets[at, place]), np.float32(0)
+                if place and targets[at, place] == targets[at, 0]:
+                    continue
+                for k in range(size):
+                    score += mean[k] * outputs[target, k]
+                step = rate * np.float32(
+                    (place == 0) - 1 / (1 + np.exp(-max(score, np.float32(-30))))
+                )
+                for k in range(size):
+                    change[k] += step * outputs[target, k]
+                    outputs[target, k] += step * mean[k]
+            for member in range(start, start + group):
+                word = near[member]
+                for k in range(size):
+                    inputs[word, k] += change[k]

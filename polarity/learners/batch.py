@@ -1,22 +1,41 @@
 """Linear models fitted in one go. Each returns weights (features by outputs) and intercepts."""
 
-import warnings
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
-from sklearn.exceptions import ConvergenceWarning
+from scipy.sparse import csr_array
 
-from polarity.learners.counts import class_totals, scaled
+from polarity.learners.counts import class_totals, products, scaled
 from polarity.learners.linear import one_against_rest
+from polarity.learners.solver import solve
 from polarity.storable import Storable, require
+from polarity.utils.arrays import rounded
 
 Weights = tuple[np.ndarray, np.ndarray]
 
-# liblinear's own default for its dual solvers. scikit-learn's 1e-4 is slower and no more accurate.
-_DUAL_TOLERANCE = 0.1
-# On noisy labels NBSVM's long rows take hundreds of passes, and the later ones change few labels.
-_NBSVM_PASSES = 100
+
+class WarmStart:
+    """Hands one fit's solution on to the next on the same rows, with another C or more of them."""
+
+    def __init__(self) -> None:
+        self.costs, self.duals = np.empty(0), np.empty(0)
+
+    def solve(
+        self, X: csr_array, targets: np.ndarray, costs: np.ndarray, **options: Any
+    ) -> Weights:
+        start = None
+        if len(self.costs):
+            # Under a lower cost the duals shrink, which keeps a logistic one within its bounds.
+            shrink = np.minimum(costs / np.where(self.costs > 0, self.costs, np.inf), 1)
+            start = self.duals * shrink[:, None].astype(np.float32)
+        weights, intercepts, self.duals = solve(X, targets, costs, start=start, **options)
+        self.costs = costs
+        return weights, intercepts
+
+
+def against_rest(y: np.ndarray) -> np.ndarray:
+    """For each row and binary problem, whether it is of that problem's class."""
+    return y[:, None] == np.array(one_against_rest(max(y.max() + 1, 2)))
 
 
 def check_weights(weights: np.ndarray, intercepts: np.ndarray) -> None:
@@ -35,42 +54,43 @@ def centred(scores: np.ndarray) -> np.ndarray:
     return scores - (scores @ np.full(size, 1 / size))[..., None]
 
 
-def log_count_ratio(totals: np.ndarray, positive: int, alpha: float) -> np.ndarray:
-    """Naive Bayes' evidence from each feature for one class against the rest."""
-    inside = totals[:, positive] + alpha
-    outside = totals @ (np.arange(totals.shape[1]) != positive).astype(np.float64) + alpha
-    return np.log(
-        inside / outside * (outside.sum() / max(inside.sum(), alpha)), where=inside > 0, out=inside
-    )
+def log_count_ratios(totals: np.ndarray, alpha: float) -> np.ndarray:
+    """Naive Bayes' evidence from each feature, for each class against the rest."""
+    inside = totals[:, 1:] if totals.shape[1] == 2 else totals
+    inside = inside.astype(np.float32) + np.float32(alpha)
+    outside = (totals @ np.ones(totals.shape[1]) + 2 * alpha).astype(np.float32)[:, None] - inside
+    np.maximum(outside, np.float32(alpha), out=outside)
+    sizes = np.maximum(np.ones(len(totals), np.float32) @ np.hstack([inside, outside]), alpha)
+    inside *= sizes[inside.shape[1] :] / sizes[: inside.shape[1]]
+    return np.log(inside / outside)
 
 
 def svm(
-    X: Any, y: np.ndarray, row_costs: np.ndarray, C: float, seed: int, passes: int = 1000
+    X: csr_array,
+    y: np.ndarray,
+    row_costs: np.ndarray,
+    C: float,
+    seed: int,
+    warm: WarmStart | None = None,
 ) -> Weights:
-    """One-against-rest support vector machines with the squared hinge loss."""
-    from sklearn.svm import LinearSVC
-
-    return _fitted(
-        LinearSVC(C=C, dual=True, tol=_DUAL_TOLERANCE, max_iter=passes, random_state=seed),
-        X,
-        y,
-        row_costs,
-    )
+    """SVMs with the squared hinge loss: one against the rest, or one for each column of `y`."""
+    targets = against_rest(y) if y.ndim == 1 else y
+    weights, intercepts = (warm or WarmStart()).solve(X, targets, C * row_costs, seed=seed)
+    return rounded(weights), intercepts
 
 
-def logistic(X: Any, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
-    """Multinomial logistic regression."""
-    from sklearn.linear_model import LogisticRegression
-
-    # liblinear is several times faster on n-grams, but has no multinomial model.
-    if issparse(X) and y.max() == 1:
-        learner = LogisticRegression(
-            solver="liblinear", dual=True, tol=_DUAL_TOLERANCE, random_state=0
-        )
-    else:
-        learner = LogisticRegression(solver="newton-cg", tol=1e-5)
-    # Scaling the costs is the same as setting C, whose name changes in scikit-learn 1.10.
-    return _fitted(learner, X, y, row_costs * C)
+def logistic(
+    X: csr_array,
+    y: np.ndarray,
+    row_costs: np.ndarray,
+    C: float,
+    seed: int,
+    warm: WarmStart | None = None,
+) -> Weights:
+    """Multinomial logistic regression on sparse rows."""
+    costs, warm = C * row_costs, warm or WarmStart()
+    weights, intercepts = warm.solve(X, against_rest(y), costs, logistic=True, seed=seed)
+    return rounded(weights), intercepts
 
 
 def centre_and_spread(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -86,9 +106,14 @@ def row_products(X: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def standardised_logistic(X: np.ndarray, y: np.ndarray, row_costs: np.ndarray, C: float) -> Weights:
     """Logistic regression on standardised columns, with weights for the original ones."""
+    from sklearn.linear_model import LogisticRegression
+
     mean, spread = centre_and_spread(X)
-    weights, intercepts = logistic((X - mean) / spread, y, row_costs, C)
-    weights = weights / spread[:, None]
+    # Newton's method suits a few dense columns. The added one keeps their number above zero.
+    learner = LogisticRegression(solver="newton-cg", tol=1e-5)
+    # Scaling the costs is the same as setting C, whose name changes in scikit-learn 1.10.
+    learner.fit(np.c_[(X - mean) / spread, np.zeros(len(X))], y, sample_weight=row_costs * C)
+    weights, intercepts = learner.coef_.T[:-1] / spread[:, None], learner.intercept_
     return weights, intercepts - mean @ weights
 
 
@@ -100,60 +125,51 @@ def nbsvm(
     C: float,
     beta: float,
     seed: int,
+    warm: WarmStart | None = None,
 ) -> Weights:
     """An SVM over log-count ratios, interpolated with Naive Bayes (Wang and Manning 2012)."""
-    totals = class_totals(X, y, y.max() + 1, weights=row_costs)
-    weights, intercepts = [], []
-    for positive in one_against_rest(totals.shape[1]):
-        ratio, inside = log_count_ratio(totals, positive, alpha), y == positive
-        w, b = svm(scaled(X, ratio), inside, row_costs, C, seed, _NBSVM_PASSES)
-        mean = np.abs(w).sum() / max(len(w), 1)
-        prior = np.log(row_costs[inside].sum() / row_costs[~inside].sum())
-        weights.append(((1 - beta) * mean + beta * w[:, 0]) * ratio)
-        intercepts.append((1 - beta) * mean * prior + beta * b[0])
-    return np.column_stack(weights), np.array(intercepts)
+    ratios = log_count_ratios(class_totals(X, y, y.max() + 1, weights=row_costs), alpha)
+    targets, warm = against_rest(y), warm or WarmStart()
+    weights, intercepts = warm.solve(X, targets, C * row_costs, ratios=ratios, seed=seed)
+    mean = np.ones(len(weights), np.float32) @ np.abs(weights) / max(len(weights), 1)
+    prior = np.log(row_costs @ targets / (row_costs @ ~targets))
+    weights = ((1 - beta) * mean + beta * weights) * ratios
+    return rounded(weights), (1 - beta) * mean * prior + beta * intercepts
 
 
 class RatioSvm(Storable):
     """NBSVM with each row brought to unit length, so that long and short texts weigh the same."""
 
     def __init__(
-        self, X: csr_array, y: np.ndarray, row_costs: np.ndarray, C: float, seed: int
+        self,
+        X: csr_array,
+        y: np.ndarray,
+        row_costs: np.ndarray,
+        C: float,
+        seed: int,
+        warm: WarmStart | None = None,
     ) -> None:
+        """A row whose cost is zero is left out."""
         classes = y.max() + 1
         present = class_totals(X, y, classes, by_rows=True, weights=row_costs)
         # A feature that these rows lack must not count towards the length of a later row.
         seen = present @ np.ones(classes) > 0
-        ratios, fits = [], []
-        for positive in one_against_rest(classes):
-            ratios.append(log_count_ratio(present, positive, 1.0) * seen)
-            fits.append(svm(scaled(X, ratios[-1], norm=1), y == positive, row_costs, C, seed))
-        self.ratios = np.array(ratios).T
-        self.weights = np.array([weights[:, 0] for weights, _ in fits]).T
-        self.intercepts = np.concatenate([intercept for _, intercept in fits])
+        self.ratios, warm = (
+            rounded(log_count_ratios(present, 1.0) * seen[:, None]),
+            warm or WarmStart(),
+        )
+        options = {"ratios": self.ratios, "unit_rows": True, "seed": seed}
+        weights, self.intercepts = warm.solve(X, against_rest(y), C * row_costs, **options)
+        self.weights = rounded(weights)
 
     def check_loaded(self) -> None:
         require(self.ratios.shape == self.weights.shape, "weights")
         check_weights(self.weights, self.intercepts)
 
     def scores(self, X: csr_array) -> np.ndarray:
-        pairs = zip(self.ratios.T, self.weights.T, strict=True)
-        return np.column_stack([scaled(X, r, norm=1) @ w for r, w in pairs]) + self.intercepts
+        return products(X, self.weights, self.ratios) + self.intercepts
 
     def parts(self, row: csr_array) -> np.ndarray:
         """What each entry of one row adds to its scores."""
         values = np.column_stack([scaled(row, ratio, norm=1).data for ratio in self.ratios.T])
         return values * self.weights[row.indices]
-
-
-def _fitted(learner: Any, X: Any, y: np.ndarray, row_costs: np.ndarray) -> Weights:
-    if not X.shape[1]:
-        _, intercepts = _fitted(learner, np.zeros((len(y), 1)), y, row_costs)
-        return np.zeros((0, len(intercepts))), intercepts
-    with warnings.catch_warnings():
-        # Contradictory copies of a text slow the dual solver long after the weights have settled.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        # Dual liblinear is faster than its successors. setup.cfg stops short of its removal.
-        warnings.filterwarnings("ignore", r"The \w+ '(liblinear|dual)' was deprec", FutureWarning)
-        learner.fit(X, y, sample_weight=row_costs)
-    return np.ascontiguousarray(learner.coef_.T), learner.intercept_

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from polarity.utils.arrays import unchecked
 from polarity.utils.compiling import compiled
 
 
@@ -25,10 +26,21 @@ def class_totals(
 
 def scaled(X: csr_array, column_scale: np.ndarray | None = None, norm: float = 0) -> csr_array:
     """X with each column multiplied, then each row divided by its length to the power `norm`."""
-    values = X.data.copy() if column_scale is None else X.data * column_scale[X.indices]
-    if norm:
-        _divide_by_length(values, X.indptr, float(norm))
+    if column_scale is not None and column_scale.shape != X.shape[1:]:
+        raise ValueError(f"scales of shape {column_scale.shape} for {X.shape[1]} columns")
+    values = np.empty(len(X.data))
+    _scale(X.data, X.indices, X.indptr, column_scale, float(norm), values)
     return with_values(X, values)
+
+
+def products(X: csr_array, weights: np.ndarray, ratios: np.ndarray | None = None) -> np.ndarray:
+    """`X @ weights`, for which scipy would first copy float32 weights to float64.
+
+    With `ratios`, each output sees the row multiplied by its own, and then at length 1.
+    """
+    if len(weights) != X.shape[1] or weights.ndim != 2:
+        raise ValueError(f"weights of shape {weights.shape} for {X.shape[1]} features")
+    return _products(X.data, X.indices, X.indptr, weights, ratios)
 
 
 def shares(X: csr_array) -> csr_array:
@@ -47,12 +59,53 @@ def strongest_per_row(X: csr_array, column_merit: np.ndarray, most: int) -> csr_
     return csr_array((X.data[kept], X.indices[kept], pointers), shape=X.shape)
 
 
+def as_sparse(X: np.ndarray) -> csr_array:
+    """With every entry stored. scipy would first search for the zeros."""
+    columns = np.tile(np.arange(X.shape[1], dtype=np.int32), len(X))
+    starts = np.arange(len(X) + 1, dtype=np.int32 if X.size < 2**31 else np.int64) * X.shape[1]
+    return csr_array((X.ravel(), columns, starts), shape=X.shape)
+
+
 def presence(counts: csr_array) -> csr_array:
     return with_values(counts, np.ones(len(counts.data)))
 
 
 def with_values(X: csr_array, values: np.ndarray) -> csr_array:
-    return csr_array((values, X.indices, X.indptr), shape=X.shape)
+    return unchecked(values, X.indices, X.indptr, X.shape)
+
+
+@compiled()
+def column_users(
+    columns: np.ndarray, starts: np.ndarray, used: np.ndarray, width: int
+) -> np.ndarray:
+    """How many of the `used` rows have each column."""
+    users = np.zeros(width, np.int32)
+    for row in np.flatnonzero(used):
+        for column in columns[starts[row] : starts[row + 1]]:
+            users[np.uint32(column)] += 1
+    return users
+
+
+@compiled()
+def _products(
+    values: np.ndarray,
+    columns: np.ndarray,
+    pointers: np.ndarray,
+    weights: np.ndarray,
+    ratios: np.ndarray | None,
+) -> np.ndarray:
+    found = np.empty((len(pointers) - 1, weights.shape[1]))
+    for row in range(len(found)):
+        for output in range(found.shape[1]):
+            total = squares = 0.0
+            for at in range(np.uint64(pointers[row]), np.uint64(pointers[row + 1])):
+                column, value = np.uint32(columns[at]), values[at]
+                if ratios is not None:
+                    value *= ratios[column, output]
+                    squares += value * value
+                total += value * weights[column, output]
+            found[row, output] = total / np.sqrt(squares) if squares else total
+    return found
 
 
 @compiled()
@@ -74,11 +127,20 @@ def _add_by_class(
 
 
 @compiled()
-def _divide_by_length(values: np.ndarray, pointers: np.ndarray, power: float) -> None:
+def _scale(
+    values: np.ndarray,
+    columns: np.ndarray,
+    pointers: np.ndarray,
+    scales: np.ndarray | None,
+    power: float,
+    out: np.ndarray,
+) -> None:
     for row in range(len(pointers) - 1):
-        squares = 0.0
-        for at in range(pointers[row], pointers[row + 1]):
-            squares += values[at] ** 2
-        factor = squares ** (-power / 2) if squares else 1.0
-        for at in range(pointers[row], pointers[row + 1]):
-            values[at] *= factor
+        entries, squares = range(np.uint64(pointers[row]), np.uint64(pointers[row + 1])), 0.0
+        for at in entries:
+            out[at] = values[at] if scales is None else values[at] * scales[np.uint32(columns[at])]
+            squares += out[at] ** 2
+        if power and squares:
+            factor = squares ** (-power / 2)
+            for at in entries:
+                out[at] *= factor

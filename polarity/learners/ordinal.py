@@ -26,15 +26,14 @@ def cumulative_svms(
     X: Any, ranks: np.ndarray, row_costs: np.ndarray, C: float, seed: int
 ) -> Weights:
     """An SVM for each question "is the class above this one?" (Frank and Hall 2001)."""
-    fits = [batch.svm(X, ranks > rank, row_costs, C, seed) for rank in range(ranks.max())]
-    return np.hstack([w for w, _ in fits]), np.concatenate([b for _, b in fits])
+    return batch.svm(X, ranks[:, None] > np.arange(ranks.max()), row_costs, C, seed)
 
 
 def mean_ratios(X: csr_array, y: np.ndarray, sides: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Each feature's mean absolute log-count ratio. A row of `sides` parts the classes in two."""
     totals, ratios = class_totals(X, y, sides.shape[1], weights=weights), np.zeros(X.shape[1])
     for side in sides:
-        ratios += np.abs(batch.log_count_ratio(totals @ np.column_stack([~side, side]), 1, 1.0))
+        ratios += np.abs(batch.log_count_ratios(totals @ np.column_stack([~side, side]), 1.0)[:, 0])
     return ratios / len(sides)
 
 

@@ -35,9 +35,10 @@ _AS_LETTERS = bytes.maketrans(_CONTROLS, b"\x7f" * len(_CONTROLS))
 
 
 class _Lists(NamedTuple):
-    valences: dict[str, float]
+    #: Each listed word's row in `traits`. Row 0 is for any other word, and row 1 for one in "n't".
+    rows: dict[str, int]
+    traits: np.ndarray
     emoji: dict[int, str]
-    codes: dict[str, int]
     #: By the codes of three words, the first of which may be `_NOTHING`. NaN where none applies.
     idioms: np.ndarray
     phrase_boosts: np.ndarray
@@ -59,8 +60,10 @@ def compound_scores(texts: Sequence[str]) -> np.ndarray:
     texts = [t if t.isascii() else " ".join(t.translate(lists.emoji).split()) for t in texts]
     data = b"\xff".join([*(text.encode(errors="surrogatepass") for text in texts), b""])
     ids, offsets, spellings = find_chunks(data.translate(_AS_LETTERS), 255, len(texts))
-    words = _looked_up(spellings.decode(errors="surrogatepass").split("\0")[:-1], lists)
-    found, ends, turns = _valences(ids, offsets, words, lists.idioms, lists.phrase_boosts)
+    words = _looked_up(spellings.decode(errors="surrogatepass").split("\0")[:-1], lists.rows)
+    found, ends, turns = _valences(
+        ids, offsets, words, lists.traits, lists.idioms, lists.phrase_boosts
+    )
     values, scores = found.tolist(), []
     for text, (start, end), turn in zip(
         texts, pairwise(ends.tolist()), turns.tolist(), strict=True
@@ -92,18 +95,13 @@ def _contrasted(values: list[float], turn: int) -> list[float]:
     return values
 
 
-def _looked_up(chunks: list[str], lists: _Lists) -> _Words:
+def _looked_up(chunks: list[str], rows: dict[str, int]) -> np.ndarray:
+    """Twice each chunk's row, and one more if it is in capitals."""
     # What is under three letters without its punctuation is taken for an emoticon.
     bare = map(str.strip, chunks, repeat(string.punctuation))
     spelled = [word if len(word) > 2 else chunk for word, chunk in zip(bare, chunks, strict=True)]
-    words, negators = list(map(str.lower, spelled)), set(package.NEGATE)
-    return _Words(
-        np.fromiter(map(lists.valences.get, words, repeat(np.nan)), np.float64),
-        np.fromiter(map(package.BOOSTER_DICT.get, words, repeat(0.0)), np.float64),
-        np.fromiter(map(lists.codes.get, words, repeat(0)), np.int64),
-        np.array([word in negators or "n't" in word for word in words], bool),
-        np.fromiter(map(str.isupper, spelled), bool),
-    )
+    found = [2 * rows.get(low := word.lower(), "n't" in low) + word.isupper() for word in spelled]
+    return np.array(found, np.int64)
 
 
 @cache
@@ -120,14 +118,32 @@ def _lists() -> _Lists:
         for phrase, value in table.items():
             cube[(_NOTHING, *map(codes.__getitem__, phrase))[-3:]] = value
     emoji = {ord(sign): f" {name}" for sign, name in analyzer.emojis.items() if len(sign) == 1}
-    return _Lists(analyzer.lexicon, emoji, codes, cubes[0], np.nan_to_num(cubes[1]))
+    words = ["", "xn't", *{*analyzer.lexicon, *package.BOOSTER_DICT, *package.NEGATE, *codes}]
+    traits = [
+        (
+            analyzer.lexicon.get(word, np.nan),
+            package.BOOSTER_DICT.get(word, 0),
+            codes.get(word, 0),
+            word in package.NEGATE or "n't" in word,
+        )
+        for word in words
+    ]
+    rows = dict(zip(words, range(len(words)), strict=True))
+    return _Lists(rows, np.array(traits, float), emoji, cubes[0], np.nan_to_num(cubes[1]))
 
 
 @compiled()
 def _valences(
-    ids: np.ndarray, offsets: np.ndarray, words: _Words, idioms: np.ndarray, boosts: np.ndarray
+    ids: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    traits: np.ndarray,
+    idioms: np.ndarray,
+    boosts: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The values other than zero, each text's end among them, and how many precede its "but"."""
+    own = traits[rows >> 1]
+    words = _Words(own[:, 0], own[:, 1], own[:, 2].astype(np.int64), own[:, 3] > 0, rows & 1 > 0)
     values, found = np.empty(len(ids)), 0
     ends, turns = np.zeros(len(offsets), np.int64), np.full(len(offsets) - 1, -1)
     for row in range(len(turns)):

@@ -62,10 +62,11 @@ class MaxEnt(BagOfNgrams):
 
     probabilistic = True
 
+    starts_warm = True
     grid = "C=1|0.1|10"
 
     def solve(self, X: csr_array, y: np.ndarray, row_costs: np.ndarray) -> Weights:
-        return batch.logistic(X, y, row_costs, self.C)
+        return batch.logistic(X, y, row_costs, self.C, self.random_state, self.warm_start)
 
 
 @parameters
@@ -75,10 +76,11 @@ class Svm(BagOfNgrams):
     weighting: Weighting = "tfidf"
     C: Positive = 1.0
 
+    starts_warm = True
     grid = "C=1|0.1|0.3|3"
 
     def solve(self, X: csr_array, y: np.ndarray, row_costs: np.ndarray) -> Weights:
-        return batch.svm(X, y, row_costs, self.C, self.random_state)
+        return batch.svm(X, y, row_costs, self.C, self.random_state, self.warm_start)
 
 
 @parameters
@@ -90,7 +92,9 @@ class NbSvm(BagOfNgrams):
     C: Positive = 1.0
     beta: Share = 0.25
 
+    starts_warm = True
     grid = "C=1|0.03,beta=0.25|1"
 
     def solve(self, X: csr_array, y: np.ndarray, row_costs: np.ndarray) -> Weights:
-        return batch.nbsvm(X, y, row_costs, self.alpha, self.C, self.beta, self.random_state)
+        settings = (self.alpha, self.C, self.beta, self.random_state)
+        return batch.nbsvm(X, y, row_costs, *settings, self.warm_start)

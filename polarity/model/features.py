@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polarity.core.parameters import Count, Order, parameters
-from polarity.learners.batch import Weights, check_weights
-from polarity.learners.counts import scaled
+from polarity.learners.batch import WarmStart, Weights, check_weights
+from polarity.learners.counts import column_users, products, scaled
 from polarity.model.base import Evidence
 from polarity.model.explanation import BIAS
 from polarity.model.supervised import Supervised
@@ -17,6 +17,7 @@ from polarity.text.corpus import Corpus
 from polarity.text.ngrams import NgramIndex
 from polarity.text.view import Forms, View
 
+WARM_START = "warm start"
 Weighting = Literal["counts", "binary", "log", "tfidf"]
 
 
@@ -32,7 +33,7 @@ class NgramFeatures(Storable):
         self.index, codes = NgramIndex.build(words, order, min_texts=min_texts)
         counts = self.index.counts(words, codes)
         if self.weighting == "tfidf":
-            self.idf = inverse_frequencies(counts)
+            self.idf = inverse_frequencies(counts).astype(np.float32)
         return self._weigh(counts)
 
     def extend(self, texts: Corpus) -> tuple[csr_array, np.ndarray]:
@@ -60,11 +61,13 @@ class NgramFeatures(Storable):
 
 
 def text_frequencies(counts: csr_array) -> np.ndarray:
-    return np.bincount(counts.indices, minlength=counts.shape[1])
+    return column_users(
+        counts.indices, counts.indptr, np.ones(counts.shape[0], bool), counts.shape[1]
+    )
 
 
 def inverse_frequencies(counts: csr_array) -> np.ndarray:
-    return np.log((1 + counts.shape[0]) / (1 + text_frequencies(counts))) + 1
+    return np.log((1 + counts.shape[0]) / (1.0 + text_frequencies(counts))) + 1
 
 
 class LinearMethod(Supervised):
@@ -75,7 +78,7 @@ class LinearMethod(Supervised):
     intercepts_: np.ndarray
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        return self.features_.transform(texts) @ self.weights_ + self.intercepts_
+        return products(self.features_.transform(texts), self.weights_) + self.intercepts_
 
     def covered(self, texts: Corpus) -> np.ndarray:
         return np.diff(self.features_.transform(texts).indptr) > 0
@@ -108,6 +111,11 @@ class BagOfNgrams(LinearMethod):
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         self.weights_, self.intercepts_ = self.solve(self.fit_features(texts), y, self.row_costs(y))
+
+    @property
+    def warm_start(self) -> WarmStart | None:
+        """What tuning hands from one candidate to the next."""
+        return self.resources_.get(WARM_START)
 
     def covered(self, texts: Corpus) -> np.ndarray:
         return self.features_.index.knows(self.features_.view(texts))

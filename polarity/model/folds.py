@@ -7,7 +7,9 @@ import numpy as np
 from polarity.text.corpus import Corpus
 from polarity.text.near_copies import near_copy_groups
 from polarity.text.overlap import copy_groups
+from polarity.utils.compiling import compiled
 
+_ENOUGH_HELD_OUT = 4000
 #: Gives each text the position of the first that it must share a fold with.
 Grouping = Callable[[Corpus], np.ndarray]
 Splits = list[tuple[np.ndarray, np.ndarray]]
@@ -21,16 +23,23 @@ def assign_folds(
     shuffled = np.random.default_rng(seed).permutation(len(firsts))
     # Large groups go first, so that single rows can even out the folds.
     order = shuffled[np.lexsort((y[firsts][shuffled], -sizes[shuffled]))]
-    filled = [[0] * count for _ in range(y.max() + 1)]
-    totals = [0] * count
     folds = np.empty(len(firsts), np.intp)
-    for at, label, size in zip(
-        order, y[firsts][order].tolist(), sizes[order].tolist(), strict=True
-    ):
-        fold = folds[at] = min(zip(filled[label], totals, range(count), strict=True))[2]
-        filled[label][fold] += size
-        totals[fold] += size
+    folds[order] = _dealt(y[firsts][order].astype(np.int64), sizes[order], count)
     return folds[group]
+
+
+@compiled()
+def _dealt(labels: np.ndarray, sizes: np.ndarray, count: int) -> np.ndarray:
+    """Each group goes to the fold with the fewest of its label, and then with the fewest rows."""
+    filled, totals = np.zeros((labels.max() + 1, count), np.int64), np.zeros(count, np.int64)
+    folds = np.zeros(len(labels), np.int64)
+    for at, label in enumerate(labels):
+        for fold in range(count):
+            if (filled[label, fold], totals[fold]) < (filled[label, folds[at]], totals[folds[at]]):
+                folds[at] = fold
+        filled[label, folds[at]] += sizes[at]
+        totals[folds[at]] += sizes[at]
+    return folds
 
 
 def inner_splits(
@@ -49,6 +58,11 @@ def inner_splits(
         return [(np.arange(len(y)), np.arange(len(y)))]
     held = np.unique(folds[folds >= 0])
     return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in held]
+
+
+def enough(splits: Splits) -> Splits:
+    """All the splits, or of a large training set just one, which holds out enough rows."""
+    return splits[:1] if len(splits[0][1]) >= _ENOUGH_HELD_OUT else splits
 
 
 def out_of_fold(

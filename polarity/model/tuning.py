@@ -7,9 +7,11 @@ import numpy as np
 
 from polarity.core.parameters import Natural, parameters
 from polarity.data.dataset import Dataset
+from polarity.learners.batch import WarmStart
 from polarity.model import estimators
 from polarity.model.base import Guard, PolarityClassifier
-from polarity.model.folds import inner_splits, out_of_fold
+from polarity.model.features import WARM_START
+from polarity.model.folds import enough, inner_splits, out_of_fold
 from polarity.stats.metrics import Metrics, confusion
 from polarity.text.corpus import Corpus
 from polarity.text.near_copies import near_copy_groups
@@ -40,7 +42,7 @@ class NestedSelection(PolarityClassifier):
         classes = self.classes_.tolist()
         if self.dev is None:
             splits = inner_splits(texts, y, _INNER_FOLDS, self.random_state, near_copy_groups)
-            rows, chosen = out_of_fold(splits, held_out)
+            rows, chosen = out_of_fold(enough(splits), held_out)
             truth, answers = y[rows], list(chosen.T)
         else:
             dev = self.dev.take([label in classes for label in self.dev.labels.tolist()])
@@ -66,12 +68,14 @@ class NestedSelection(PolarityClassifier):
             model = self._candidate(0, texts, y)
             values = [getattr(each, model.sweepable) for each in self.candidates.values()]
             return (self._positions(p, len(queries)) for p in model.predict_each(queries, values))
-        models = (self._candidate(at, texts, y) for at in range(len(self.candidates)))
+        warm = {WARM_START: WarmStart()}
+        models = (self._candidate(at, texts, y, **warm) for at in range(len(self.candidates)))
         return (self._predict(model, queries) for model in models)
 
-    def _candidate(self, position: int, texts: Corpus, y: np.ndarray) -> Any:
+    def _candidate(self, position: int, texts: Corpus, y: np.ndarray, **more: Any) -> Any:
         model = list(self.candidates.values())[position]
         resources = estimators.share_of(self.resources_, position)
+        resources |= more if getattr(model, "starts_warm", False) else {}
         return estimators.fitted(model, texts, self.classes_[y], resources)
 
     def _predict(self, model: Any, texts: Corpus) -> np.ndarray:

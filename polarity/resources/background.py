@@ -32,7 +32,7 @@ Sources = str | os.PathLike | list | tuple | WithNewer | None
 _IMDB_PUBLISHED = date(2011, 6, 30)
 # Above this share of overlapping rows the data comes from the same source, and dropping the copies
 # that can be recognised would leave others.
-_SAME_SOURCE = 0.02
+_SAME_SOURCE, _SAMPLE = 0.02, 200
 # Training rows this long teach more about their own domain than film reviews can.
 _SELF_SUFFICIENT_TOKENS = 5_000_000
 
@@ -95,6 +95,10 @@ def film_reviews(training: Corpus, language: Language, guard: Guard | None) -> B
         return None
 
     def screen(dataset: Corpus) -> list[Background | None]:
+        # A small sample shows plain cases, in a tenth of the time.
+        sample = dataset.take(np.arange(0, len(dataset), len(dataset) // _SAMPLE + 1))
+        if len(dataset) > 10 * _SAMPLE and _overlap(sample, _imdb())[0].mean() > 5 * _SAME_SOURCE:
+            return [None]
         ours, theirs = _overlap(dataset, _imdb())
         return [None if ours.sum() > _SAME_SOURCE * len(ours) else _imdb().without(theirs)]
 

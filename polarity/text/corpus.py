@@ -54,6 +54,14 @@ class Corpus(Sequence[str]):
             return texts
         return texts.derived(("edition", edition), lambda corpus: cls.of(corpus.texts, edition))
 
+    @classmethod
+    def untokenised(cls, texts: Iterable[str]) -> "Corpus":
+        """For a method that reads only the raw texts."""
+        if isinstance(texts, Corpus):
+            return texts
+        listed = _checked(texts)
+        return cls(listed, np.empty(0, np.int32), np.zeros(len(listed) + 1, np.int64), [])
+
     def __len__(self) -> int:
         return len(self.texts)
 

@@ -34,7 +34,7 @@ def encode(texts: Sequence[str], edition: int) -> Encoded:
         return Encoded(np.empty(0, np.int32), np.zeros(1, np.int64), [], np.empty(0, bool))
     cuts = _cuts(texts)
     scan = partial(_scan, breaks.mark_breaks if edition > 1 else breaks.strip_markup)
-    blocks = in_threads(scan, (texts[start:end] for start, end in pairwise(cuts)), len(cuts) - 1)
+    blocks = in_threads(scan, [texts[start:end] for start, end in pairwise(cuts)], len(cuts) - 1)
     sizes = [block.spellings.count(0) for block in blocks]
     chunks = find_chunks(b"".join([block.spellings for block in blocks]), 0, sum(sizes))
     spaced = tokens.split_pieces(chunks.spellings.decode(), edition).encode("utf-8", "replace")
@@ -50,21 +50,33 @@ def encode(texts: Sequence[str], edition: int) -> Encoded:
         return expand(placed[0].codes, placed[0].offsets, parts, starts[placed[1] :])
 
     done = in_threads(spell_out, zip(blocks, accumulate([0, *sizes]), strict=False), len(blocks))
-    before = list(accumulate([0, *(len(found) for found, _ in done)]))
-    offsets = [own[1:] + shift for (_, own), shift in zip(done, before, strict=False)]
-    ids, capitals = np.empty(before[-1], np.int32), np.empty(before[-1], bool)
-    in_threads(
-        lambda n: _unmark(done[n][0], ids[before[n] :], capitals[before[n] :]),
-        range(len(done)),
-        len(done),
+    size = sum(len(found) for found, _ in done)
+    encoded = Encoded(
+        np.empty(size, np.int32), np.zeros(len(texts) + 1, np.int64), words, np.empty(size, bool)
     )
-    return Encoded(ids, np.concatenate([[0], *offsets]), words, capitals)
+    for row, (found, own) in zip(cuts, done, strict=False):
+        _unmark(found, own, row, encoded.ids, encoded.offsets, encoded.capitals)
+    return encoded
 
 
 @compiled()
-def _unmark(marked: np.ndarray, ids: np.ndarray, capitals: np.ndarray) -> None:
+def _unmark(
+    marked: np.ndarray,
+    own: np.ndarray,
+    row: int,
+    ids: np.ndarray,
+    offsets: np.ndarray,
+    capitals: np.ndarray,
+) -> None:
+    """Put a block's tokens and `own` offsets in place, from this row on."""
+    before = offsets[row]
+    for at in range(len(own)):
+        offsets[row + at] = before + own[at]
     for at in range(len(marked)):
-        ids[at], capitals[at] = marked[at] >> 1, marked[at] & 1
+        ids[np.uint64(before + at)], capitals[np.uint64(before + at)] = (
+            marked[at] >> 1,
+            marked[at] & 1,
+        )
 
 
 def number(names: Iterable[str]) -> tuple[np.ndarray, list[str]]:

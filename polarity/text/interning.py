@@ -185,8 +185,6 @@ def tally(
     `codes` has one row per layer and one column per token, with -1 for nothing. A code's value is
     the sum (`add`) or the largest of its tokens' `weights`, which are 1 if none are given.
     """
-    if codes.max(initial=-1) >= width:
-        raise ValueError("a code is past the last column")
     values, indices = np.empty(codes.size), np.empty(codes.size, np.int32)
     pointers = _tally(codes, offsets, weights, add, np.empty(width + 1, np.int64), values, indices)
     return values[: pointers[-1]], indices[: pointers[-1]], pointers
@@ -209,6 +207,8 @@ def _tally(
         for layer in range(len(codes)):
             # Only these places are cleared, so one short text costs nothing per column.
             for at in range(start, end):
+                if codes[layer, uint64(at)] + 1 >= len(places):
+                    raise ValueError("a code is past the last column")
                 places[uint32(codes[layer, uint64(at)] + 1)] = -1
         for layer in range(len(codes)):
             for at in range(start, end):

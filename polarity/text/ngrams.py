@@ -11,6 +11,7 @@ from polarity.storable import Storable, require
 from polarity.text.corpus import Corpus
 from polarity.text.interning import add_pairs, find_pairs, large_slots_for, recode, tally
 from polarity.text.tokens import BREAK
+from polarity.utils.arrays import unchecked
 from polarity.utils.compiling import compiled
 
 _LOW_HALF = (1 << 32) - 1
@@ -236,9 +237,9 @@ def count_matrix(
     """Records by codes. See `tally`. The column indices of a row are not sorted."""
     values, indices, pointers = tally(codes, offsets, width, weights, add)
     if len(values) < 2**31:
-        # scipy widens both index arrays if either is wide, and liblinear refuses wide ones.
+        # scipy widens both index arrays if either is wide.
         pointers = pointers.astype(np.int32)
-    return csr_array((values, indices, pointers), shape=(len(offsets) - 1, width))
+    return unchecked(values, indices, pointers, (len(offsets) - 1, width))
 
 
 def _previous(values: np.ndarray, offsets: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Choosing n-grams by chi-square, and giving them values (after Cui et al. 2006)."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from itertools import repeat
 from typing import Any, Literal
 
@@ -66,7 +67,7 @@ class Selection(Supervised):
 
     def select_ngrams(self, texts: Corpus, y: np.ndarray) -> "tuple[SelectedNgrams, np.ndarray]":
         """The features, and the class counts of each one's prefix. A stack's members share them."""
-        settings = [getattr(self, name) for name in Selection.__dataclass_fields__]
+        settings = [getattr(self, field.name) for field in fields(Selection)]
         key = (
             repr(settings),
             y.tobytes(),

@@ -1,5 +1,9 @@
 """A perceptron over the verdicts of several methods (after Cui et al. 2006)."""
 
+from copy import copy
+from dataclasses import fields
+from functools import partial
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -17,9 +21,10 @@ from polarity.model import estimators
 from polarity.model.base import Evidence, Guard
 from polarity.model.decisions import choose, per_class
 from polarity.model.explanation import BIAS, Explanation
-from polarity.model.folds import inner_splits, out_of_fold
+from polarity.model.folds import enough, inner_splits, out_of_fold
 from polarity.storable import require
 from polarity.text.corpus import Corpus
+from polarity.utils.threads import in_threads
 
 _PERCEPTRON_EPOCHS = 20
 
@@ -45,12 +50,21 @@ class Stack(Selection):
         members = self._members(self.language_)
         self.names_ = list(members)
 
-        def held_out(train: np.ndarray, held: np.ndarray) -> np.ndarray:
-            self._fit_members(members, texts.take(train), y[train], self.sample_weight_[train])
-            return self._attributes(texts.take(held))
+        def fit(rows: np.ndarray) -> "Stack":
+            part = copy(self)
+            whole = len(rows) == len(y)
+            part._fit_members(
+                members, texts if whole else texts.take(rows), y[rows], self.sample_weight_[rows]
+            )
+            return part
 
-        rows, X = out_of_fold(inner_splits(texts, y, self.folds, self.random_state), held_out)
-        self._fit_members(members, texts, y, self.sample_weight_)
+        def held_out(train: np.ndarray, held: np.ndarray) -> np.ndarray:
+            return fit(train)._attributes(texts.take(held))
+
+        splits = enough(inner_splits(texts, y, self.folds, self.random_state))
+        jobs: list[Any] = [partial(fit, np.arange(len(y))), partial(out_of_fold, splits, held_out)]
+        final, (rows, X) = in_threads(call, jobs, len(jobs))
+        self.members_, self.largest_margins_ = final.members_, final.largest_margins_
         perceptron = Perceptron(epochs=_PERCEPTRON_EPOCHS, random_state=self.random_state)
         perceptron.fit(X, y[rows], self.row_costs(y)[rows], classes=np.arange(len(self.classes_)))
         self.weights_, self.intercepts_ = perceptron.coef_.T.copy(), perceptron.intercept_
@@ -90,7 +104,7 @@ class Stack(Selection):
         listed = self.members.split("+") if isinstance(self.members, str) else self.members
         if not listed:
             raise PolarityError("a stack needs at least one member")
-        shared = {name: getattr(self, name) for name in Selection.__dataclass_fields__}
+        shared = {field.name: getattr(self, field.name) for field in fields(Selection)}
         shared |= {
             "language": language.code,
             "balance": "weight" if self.balance == "weight" else None,

@@ -5,6 +5,7 @@ from datetime import date
 import numpy as np
 
 from polarity.core.caching import cached
+from polarity.core.storage import FORMAT
 from polarity.labels import POSITIVE
 from polarity.languages import Language
 from polarity.learners.batch import RatioSvm
@@ -48,7 +49,7 @@ def general_model(training: Corpus, language: Language, guard: Guard | None) -> 
 
 def review_model(reviews: Background) -> ReviewModel:
     def load(corpus: Corpus) -> ReviewModel:
-        key = (corpus.digest, _ORDER, _MIN_TEXTS)
+        key = (corpus.digest, _ORDER, _MIN_TEXTS, FORMAT)
         model = cached("reviews", key, lambda: ReviewModel(reviews))
         model.origin = reviews.origin("the labels and n-grams")
         return model

@@ -31,10 +31,6 @@ class Matrices(NamedTuple):
     ngrams: list[csr_array]
     characters: csr_array | None
 
-    def take(self, rows: np.ndarray) -> "Matrices":
-        characters = None if self.characters is None else self.characters[rows]
-        return Matrices(self.tfidf[rows], [X[rows] for X in self.ngrams], characters)
-
 
 class HybridFeatures(Storable):
     def __init__(self, language: Language) -> None:
@@ -50,7 +46,8 @@ class HybridFeatures(Storable):
         min_texts = 2 if len(words.ids) > _PRUNED_ABOVE_TOKENS else 1
         self.index, codes = NgramIndex.build(words, _ORDER, min_texts=min_texts)
         width = int(np.sum(self.index.orders <= _TFIDF_ORDER))
-        self.idf = inverse_frequencies(count_matrix(codes[:_TFIDF_ORDER], words.offsets, width))
+        counts = count_matrix(codes[:_TFIDF_ORDER], words.offsets, width)
+        self.idf = inverse_frequencies(counts).astype(np.float32)
         self.long_texts = bool(len(words.ids) > _LONG_ABOVE_TOKENS * len(texts))
         self.character_index: NgramIndex | None = None
         characters = None

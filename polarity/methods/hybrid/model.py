@@ -10,8 +10,8 @@ from polarity.core.parameters import Folds, Share, parameters
 from polarity.errors import NotApplicable
 from polarity.labels import polarities
 from polarity.learners import batch
-from polarity.learners.batch import check_weights
-from polarity.learners.linear import one_against_rest
+from polarity.learners.batch import WarmStart, check_weights
+from polarity.learners.counts import as_sparse, products
 from polarity.learners.stacking import Opinion, stack
 from polarity.methods.general.method import class_weights
 from polarity.methods.general.model import GENERAL
@@ -21,13 +21,14 @@ from polarity.methods.hybrid.features import HybridFeatures, Matrices
 from polarity.methods.word_vectors import SpaceMethod
 from polarity.model.base import Evidence, Guard
 from polarity.model.explanation import BIAS
-from polarity.model.folds import inner_splits, out_of_fold
+from polarity.model.folds import Splits, enough, inner_splits
 from polarity.model.targets import evening
 from polarity.resources import word_lists
 from polarity.resources.background import film_reviews, is_self_sufficient, wants_outside_text
 from polarity.storable import require
 from polarity.text.corpus import Corpus
 from polarity.text.view import View
+from polarity.utils.threads import in_threads
 
 # The length of each block of dense columns, beside TF-IDF rows of length 1.
 _SIGNALS_LENGTH, _VECTORS_LENGTH = 0.5, 0.4
@@ -81,16 +82,21 @@ class Hybrid(SpaceMethod):
         self.features_ = HybridFeatures(self.language_)
         sparse, dense = self.features_.fit_transform(texts), self._signals(texts)
         self._standardise(dense)
-        joint = hstack([sparse.tfidf, csr_array(self._dense(dense))], format="csr")
+        joint = hstack([sparse.tfidf, as_sparse(self._dense(dense))], format="csr")
 
-        def held_out(train: np.ndarray, held: np.ndarray) -> np.ndarray:
-            self._fit_members(joint, sparse, y, train)
-            held_dense = {name: block[held] for name, block in dense.items()}
-            return self._member_scores(sparse.take(held), held_dense)
-
-        rows, scores = out_of_fold(inner_splits(texts, y, self.folds, self.random_state), held_out)
-        self._fit_members(joint, sparse, y, np.arange(len(y)))
-        self._fit_stacker(scores, y, rows)
+        splits = enough(inner_splits(texts, y, self.folds, self.random_state))
+        members: list[tuple[Any, list[csr_array], float, bool]] = [
+            (batch.svm, [joint], _JOINT_C, True),
+            (batch.RatioSvm, sparse.ngrams, _NGRAM_C, False),
+        ]
+        if sparse.characters is not None:
+            members.append((batch.RatioSvm, [sparse.characters], _CHARACTER_C, False))
+        found = in_threads(lambda each: self._fit_member(*each, y, splits), members, len(members))
+        fitted, scores = zip(*found, strict=True)
+        self.joint_, self.ngrams_ = fitted[:2]
+        self.characters_ = None if sparse.characters is None else fitted[2]
+        rows = np.concatenate([held for _, held in splits])
+        self._fit_stacker(np.hstack([*scores, *(part[rows] for part in _borrowed(dense))]), y, rows)
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
         scores = self._member_scores(self.features_.transform(texts), self._signals(texts))
@@ -166,37 +172,37 @@ class Hybrid(SpaceMethod):
     def _dense(self, dense: dict[str, np.ndarray]) -> np.ndarray:
         return (np.hstack(list(dense.values())) - self.centre_) * self.scale_
 
-    def _fit_members(
-        self, joint: csr_array, sparse: Matrices, y: np.ndarray, rows: np.ndarray
-    ) -> None:
-        classes, seed, weights = len(self.classes_), self.random_state, self.sample_weight_[rows]
-        costs, y = evening(self.class_sizes(y, rows))[y[rows]] * weights, y[rows]
-        X = joint[rows]
-        fits = [
-            batch.svm(X, y == positive, costs, _JOINT_C, seed)
-            for positive in one_against_rest(classes)
-        ]
-        self.joint_ = (np.hstack([w for w, _ in fits]), np.concatenate([b for _, b in fits]))
-        self.ngrams_ = batch.RatioSvm(sparse.ngrams[0][rows], y, weights, _NGRAM_C, seed)
-        self.characters_ = None
-        if sparse.characters is not None:
-            self.characters_ = batch.RatioSvm(
-                sparse.characters[rows], y, weights, _CHARACTER_C, seed
-            )
+    def _fit_member(
+        self,
+        learner: Any,
+        matrices: list[csr_array],
+        C: float,
+        even: bool,
+        y: np.ndarray,
+        splits: Splits,
+    ) -> tuple[Any, np.ndarray]:
+        """A model of the first matrix, and the held-out rows' scores in each of the matrices."""
+
+        def fit(rows: np.ndarray, warm: WarmStart) -> Any:
+            costs = self.sample_weight_ * np.bincount(rows, minlength=len(y))
+            costs *= evening(self.class_sizes(y, rows))[y] if even else 1
+            return learner(matrices[0], y, costs, C, self.random_state, warm)
+
+        scores, warm = [], WarmStart()
+        for train, held in splits:
+            # A fold starts cold, since another fold's solution has seen its held-out labels.
+            model = fit(train, warm := WarmStart())
+            scores.append(np.hstack([_scores(model, X[held]) for X in matrices]))
+        return fit(np.arange(len(y)), warm), np.vstack(scores)
 
     def _member_scores(self, sparse: Matrices, dense: dict[str, np.ndarray]) -> np.ndarray:
         (weights, bias), width = self.joint_, sparse.tfidf.shape[1]
-        joint = sparse.tfidf @ weights[:width] + batch.row_products(
-            self._dense(dense), weights[width:]
-        )
+        joint = products(sparse.tfidf, weights[:width])
+        joint += batch.row_products(self._dense(dense), weights[width:])
         scores = [joint + bias, *map(self.ngrams_.scores, sparse.ngrams)]
         if self.characters_ is not None and sparse.characters is not None:
             scores.append(self.characters_.scores(sparse.characters))
-        if signals.REVIEWS in dense:
-            scores.append(dense[signals.REVIEWS][:, :1])
-        if GENERAL in dense:
-            scores.append(dense[GENERAL][:, :2])
-        return np.hstack(scores)
+        return np.hstack([*scores, *_borrowed(dense)])
 
     def _fit_stacker(self, scores: np.ndarray, y: np.ndarray, held: np.ndarray) -> None:
         sizes = self.class_sizes_
@@ -236,3 +242,18 @@ class Hybrid(SpaceMethod):
         present = [1, *[1] * spans, self.characters_ is not None]
         sizes = [*np.multiply(present, len(self.joint_[1])), signals.REVIEWS in self.resources_]
         return np.split(rows, np.cumsum(sizes))
+
+
+def _scores(model: Any, X: csr_array) -> np.ndarray:
+    return (
+        model.scores(X) if isinstance(model, batch.RatioSvm) else products(X, model[0]) + model[1]
+    )
+
+
+def _borrowed(dense: dict[str, np.ndarray]) -> list[np.ndarray]:
+    """The scores of the members that are not trained here."""
+    return [
+        dense[name][:, :size]
+        for name, size in ((signals.REVIEWS, 1), (GENERAL, 2))
+        if name in dense
+    ]

@@ -1,5 +1,6 @@
 """VADER (Hutto and Gilbert 2014), as a reference row."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,10 @@ class Vader(ValenceMethod):
 
     def sums(self, texts: Corpus) -> np.ndarray:
         return texts.derived("vader", compound_scores)
+
+    def _queries(self, texts: Iterable[str]) -> Corpus:
+        # VADER has its own tokens, so ours would be made for nothing.
+        return super()._queries(texts if self.ignore else Corpus.untokenised(texts))
 
     def evidence(self, text: Corpus) -> None:
         return None

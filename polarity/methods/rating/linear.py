@@ -21,7 +21,7 @@ from polarity.model.features import (
     inverse_frequencies,
     text_frequencies,
 )
-from polarity.model.folds import Splits, inner_splits, out_of_fold
+from polarity.model.folds import Splits, enough, inner_splits, out_of_fold
 from polarity.resources import word_lists
 from polarity.storable import require
 from polarity.text.corpus import Corpus
@@ -66,9 +66,9 @@ class RatingMethod(BagOfNgrams):
         """From margins to class scores, with nothing fitted."""
         raise NotImplementedError
 
-    def fitted_link(self, inputs: np.ndarray, y: np.ndarray) -> Weights:
+    def fitted_link(self, inputs: np.ndarray, y: np.ndarray, costs: np.ndarray) -> Weights:
         """From held-out margins and lexicon sums to class scores."""
-        weights, intercepts = batch.standardised_logistic(inputs, y, self.row_costs(y), 1.0)
+        weights, intercepts = batch.standardised_logistic(inputs, y, costs, 1.0)
         if len(self.classes_) == 2:
             return weights * [0, 1], intercepts * [0, 1]
         return weights, intercepts
@@ -83,7 +83,7 @@ class RatingMethod(BagOfNgrams):
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         tuned = self.second_stage and len(y) >= FEWEST_FOR_TUNING
-        self.fit_stages(texts, y, self.splits(texts, y) if tuned else [])
+        self.fit_stages(texts, y, enough(self.splits(texts, y)) if tuned else [])
 
     def splits(self, texts: Corpus, y: np.ndarray) -> Splits:
         return inner_splits(texts, y, self.folds, self.random_state)
@@ -103,9 +103,12 @@ class RatingMethod(BagOfNgrams):
             scale, w, b = self._first_stage(X, y, train)
             return _rescaled(X[held], scale) @ w + b
 
+        costs = self.row_costs(y)
         if splits:
             rows, unflattered = out_of_fold(splits, held_out)
             margins[rows] = unflattered
+            # A row that was never held out counts only if its class has no other.
+            costs *= np.isin(np.arange(len(y)), rows) | ~np.isin(y, y[rows])
 
         self.linked_ = self.second_stage and bool(splits)
         self.word_lists_ = [
@@ -113,7 +116,7 @@ class RatingMethod(BagOfNgrams):
             for lexicon in (self.resources_.values() if self.linked_ else ())
         ]
         inputs = np.hstack([margins, self._lexicon_sums(texts)])
-        link, offsets = self.fitted_link(inputs, y) if self.linked_ else self.plain_link()
+        link, offsets = self.fitted_link(inputs, y, costs) if self.linked_ else self.plain_link()
         of_margins, self.lexicon_weights_ = np.split(link, [margins.shape[1]])
         self.weights_, self.intercepts_ = weights @ of_margins, intercepts @ of_margins + offsets
         return self.decided(inputs @ link + offsets)
@@ -163,8 +166,8 @@ class RatingMethod(BagOfNgrams):
     def _in_class_order(self, by_rank: Weights) -> Weights:
         return by_rank[0][:, self.ranks_], by_rank[1][self.ranks_]
 
-    def _threshold_link(self, inputs: np.ndarray, y: np.ndarray) -> Weights:
-        fit = ordinal.proportional_odds(inputs, self.ranks_[y], self.row_costs(y), 1.0)
+    def _threshold_link(self, inputs: np.ndarray, y: np.ndarray, costs: np.ndarray) -> Weights:
+        fit = ordinal.proportional_odds(inputs, self.ranks_[y], costs, 1.0)
         return self._in_class_order(ordinal.bands(*fit))
 
 
@@ -179,8 +182,8 @@ class LinearRegression(RatingMethod):
         values = np.sort(self.values_)
         return self._in_class_order(ordinal.bands(np.ones(1), (values[:-1] + values[1:]) / 2))
 
-    def fitted_link(self, inputs: np.ndarray, y: np.ndarray) -> Weights:
-        return self._threshold_link(inputs, y)
+    def fitted_link(self, inputs: np.ndarray, y: np.ndarray, costs: np.ndarray) -> Weights:
+        return self._threshold_link(inputs, y, costs)
 
 
 @parameters
@@ -201,9 +204,9 @@ class OrdinalRegression(RatingMethod):
         count = len(self.classes_)
         return self._in_class_order((np.triu(np.ones((count - 1, count)), 1), np.zeros(count)))
 
-    def fitted_link(self, inputs: np.ndarray, y: np.ndarray) -> Weights:
+    def fitted_link(self, inputs: np.ndarray, y: np.ndarray, costs: np.ndarray) -> Weights:
         link = self._threshold_link if self.rule == "thresholds" else super().fitted_link
-        return link(inputs, y)
+        return link(inputs, y, costs)
 
     def decided(self, scores: np.ndarray) -> np.ndarray:
         if not self._by_median():
