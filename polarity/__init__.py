@@ -15,6 +15,7 @@ _HOMES = {
     "PolarityError": "polarity.errors",
     "Report": "polarity.bench.report",
     "Suite": "polarity.bench.report",
+    "audit": "polarity.analysis.labelling",
     "available": "polarity.core.registry",
     "compare": "polarity.bench.runner",
     "create": "polarity.core.registry",
@@ -22,11 +23,16 @@ _HOMES = {
     "load_model": "polarity.model.resolve",
     "predict": "polarity.model.answers",
     "register": "polarity.core.registry",
+    "sample": "polarity.analysis.labelling",
+    "summarise": "polarity.analysis.summarising",
     "tokenize": "polarity.text.view",
 }
 
 if TYPE_CHECKING:
     from polarity import testing as testing
+    from polarity.analysis.labelling import audit as audit
+    from polarity.analysis.labelling import sample as sample
+    from polarity.analysis.summarising import summarise as summarise
     from polarity.bench.report import Report as Report
     from polarity.bench.report import Suite as Suite
     from polarity.bench.runner import compare as compare

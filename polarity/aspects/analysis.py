@@ -8,9 +8,11 @@ import numpy as np
 
 from polarity.aspects import scoring
 from polarity.aspects.clauses import Clauses, split_clauses
+from polarity.aspects.examples import typical
 from polarity.aspects.model import AspectModel
 from polarity.aspects.summary import Aspect, Summary
-from polarity.aspects.terms import Mentions, find_keywords, find_terms
+from polarity.aspects.terms import Mentions, find_keywords, has_nouns
+from polarity.aspects.topics import find_topics
 from polarity.errors import PolarityError
 from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE
 from polarity.languages import Language
@@ -21,7 +23,6 @@ from polarity.text.ignoring import Ignored, without
 TOP, EXAMPLES = 20, 2
 
 _SIDES = {POSITIVE: 1, NEGATIVE: -1, NEUTRAL: 0}
-_SHORT_CLAUSE = 7
 
 
 def analyse(
@@ -63,23 +64,33 @@ def analyse(
     if method is None and model is not None and model.context is not None:
         scores = model.scores(clauses.sentences, found.starts[at], found.ends[at])
         sides = np.array([_SIDES.get(label, 0) for label in model.classes])
-        signs, sureness, scorer = sides[scores.argmax(1)], scores.max(1), "the aspect model"
+        signs, scorer = sides[scores.argmax(1)], "the aspect model"
     else:
         if method is None:
             method = "general" if spoken.is_english else "afinn"
         fitted = scoring.scorer(method, clauses.texts, spoken, training)
         rows, row_of = np.unique(clause[at], return_inverse=True)
         judged = without(clauses.texts.take(rows), ignore)
-        signs, sureness = (v[row_of] for v in scoring.judge(fitted, judged))
+        signs = scoring.judge(fitted, judged)[row_of]
         scorer = str(method) if isinstance(method, str | os.PathLike) else type(method).__name__
 
     # The mentions are in order of aspect, so each aspect has one run of them.
     bounds = np.searchsorted(found.aspect[at], [shown, shown + 1]).T
     summaries = [
-        _aspect(found.names[number], clauses, clause[at[a:b]], signs[a:b], sureness[a:b], examples)
+        _aspect(found.names[number], clauses, clause[at[a:b]], signs[a:b], examples)
         for number, (a, b) in zip(shown, bounds, strict=True)
     ]
-    return Summary(summaries, len(texts), len(clauses.texts), spoken.code, scorer)
+    order = np.argsort(clause[at], kind="stable")
+    sides_of = {sign: side for side, sign in _SIDES.items()}
+    mentions = {
+        "row": clauses.review[clause[at][order]] + 1,
+        "aspect": [found.names[number] for number in found.aspect[at][order].tolist()],
+        "polarity": [sides_of[sign] for sign in signs[order].tolist()],
+        "clause": [clauses.texts[row] for row in clause[at][order].tolist()],
+    }
+    return Summary(
+        summaries, sum(map(bool, texts)), len(clauses.texts), spoken.code, scorer, mentions
+    )
 
 
 def _language(texts: Corpus, given: str, model: AspectModel | None) -> Language:
@@ -95,7 +106,11 @@ def _language(texts: Corpus, given: str, model: AspectModel | None) -> Language:
 
 def _mentions(clauses: Clauses, aspects: Any) -> Mentions:
     if aspects is None:
-        return find_terms(clauses)
+        if not has_nouns(clauses.language):
+            raise PolarityError(
+                f"aspects cannot be found in {clauses.language}; name them with keywords"
+            )
+        return find_topics(clauses)
     if isinstance(aspects, AspectModel):
         return aspects.mentions(clauses)
     if not isinstance(aspects, Mapping):
@@ -108,18 +123,9 @@ def _aspect(
     clauses: Clauses,
     rows: np.ndarray,
     signs: np.ndarray,
-    sureness: np.ndarray,
     most: int,
 ) -> Aspect:
-    examples = {}
-    for side, sign in _SIDES.items():
-        ours = rows[signs == sign]
-        texts = [clauses.texts[row] for row in ours.tolist()]
-        # A long clause collects its score from other things too.
-        lengths = np.maximum(clauses.texts.lengths[ours], _SHORT_CLAUSE)
-        order = np.lexsort((lengths, -sureness[signs == sign].clip(0) / lengths))
-        ranked = (texts[i].strip(" ,;:") for i in order)
-        examples[side] = list(dict.fromkeys(ranked))[:most]
+    examples = {side: typical(clauses, rows[signs == sign], most) for side, sign in _SIDES.items()}
     positive, negative, neutral = (int((signs == sign).sum()) for sign in _SIDES.values())
     reviews = len(set(clauses.review[rows].tolist()))
     return Aspect(name, reviews, positive, negative, neutral, examples)

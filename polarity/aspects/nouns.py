@@ -53,6 +53,10 @@ def _nouns(words: Corpus, language: Language) -> np.ndarray:
     content = content_words(words, language)[words.ids]
     if language.tagged:
         return content & _by_tags(words, language)
+    if language.capital_nouns and words.capitals is not None:
+        return content & _usual(
+            words, words.capitals & previous(words, words.flags(str.isalpha)[words.ids])
+        )
     if language["determiners"]:
         return content & _by_articles(words, language)
     if language["noun-endings"]:

@@ -37,18 +37,12 @@ def scorer(method: Any, clauses: Corpus, language: Language, training: Any = Non
     return estimators.fitted(model, texts, data.labels, estimators.gather(model, texts, None))
 
 
-def judge(model: Any, clauses: Corpus) -> tuple[np.ndarray, np.ndarray]:
-    """Each clause's sign, and how sure the model is. A clause with no evidence is neutral."""
-    if estimators.is_native(model):
-        decisions = model.decision_function(clauses)
-        labels, sureness = model.labels_from(decisions), model.sureness_from(decisions)
-        covered = model.coverage(clauses)
-    else:
-        labels = np.asarray(model.predict(list(clauses)))
-        sureness, covered = np.zeros(len(clauses)), np.ones(len(clauses), bool)
+def judge(model: Any, clauses: Corpus) -> np.ndarray:
+    """Each clause's sign. A clause with no evidence is neutral."""
+    labels = np.asarray(model.predict(estimators.given(model, clauses)))
+    covered = model.coverage(clauses) if estimators.is_native(model) else True
     signs = _signs(np.asarray(getattr(model, "classes_", np.unique(labels))).tolist())
-    found = np.array([signs[label] for label in labels.tolist()], np.int64) * covered
-    return found, sureness
+    return np.array([signs[label] for label in labels.tolist()], np.int64) * covered
 
 
 def _signs(classes: list[Any]) -> dict[Any, int]:

@@ -1,7 +1,7 @@
 """The result of an analysis, as text, JSON and a page."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from textwrap import shorten
 from typing import Any, NamedTuple
 
@@ -46,6 +46,8 @@ class Summary:
     clauses: int
     language: str
     method: str
+    #: The columns of `to_dataframe`.
+    by_row: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
     def __getitem__(self, name: str) -> Aspect:
         return {aspect.name: aspect for aspect in self.aspects}[name]
@@ -88,8 +90,16 @@ class Summary:
             | {f"{side}_share": a.share(side) for side in _MARKS}
             for a in self.aspects
         ]
-        about = {name: value for name, value in vars(self).items() if name != "aspects"}
+        about = {
+            name: value for name, value in vars(self).items() if name not in ("aspects", "by_row")
+        }
         return {"format": FORMAT, **about, "aspects": aspects}
+
+    def to_dataframe(self) -> Any:
+        """For each mention: its text's `row` from 1, the `aspect`, `polarity` and `clause`."""
+        import pandas as pd
+
+        return pd.DataFrame(self.by_row)
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2) + "\n"

@@ -1,7 +1,7 @@
 """Aspects without labels: the frequent noun phrases that opinions are about (Hu and Liu 2004)."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,12 +30,21 @@ class Mentions(NamedTuple):
     ends: np.ndarray
 
 
+def has_nouns(language: Language) -> bool:
+    """Whether anything here tells its nouns from its other words."""
+    listed = language["determiners"] or language["noun-endings"]
+    return language.tagged or language.capital_nouns or bool(listed)
+
+
 def noun_phrases(clauses: Clauses) -> tuple[Corpus, np.ndarray, np.ndarray, np.ndarray]:
     """The lemmas, and each noun phrase's start, end and head."""
+    return clauses.words.derived(("noun phrases", clauses.language), lambda _: _phrases(clauses))
+
+
+def _phrases(clauses: Clauses) -> tuple[Corpus, np.ndarray, np.ndarray, np.ndarray]:
     words, language = clauses.words, clauses.language
-    if not (language.tagged or language["determiners"] or language["noun-endings"]):
-        raise PolarityError(f"aspects cannot be found in {language}; name them with keywords")
-    lemmas = words.derived("lemmas", lambda c: c.rename(language.lemmas(c.words)))
+    forms = language.lemmas if language.stemmed else list
+    lemmas = words.derived("lemmas", lambda c: c.rename(forms(c.words)))
     generic = language["generic"]
     nouns = noun_tokens(words, language) & ~listed(lemmas, generic) & ~listed(words, generic)
     if not language.tagged:
@@ -62,7 +71,7 @@ def aspect_heads(clauses: Clauses) -> set[str]:
     return {lemmas.words[head] for head in chosen}
 
 
-def find_terms(clauses: Clauses, heads: set[str] | None = None) -> Mentions:
+def find_terms(clauses: Clauses, heads: Iterable[str] | None = None) -> Mentions:
     """The noun phrases with one of `heads`, which by default come from these same clauses."""
     lemmas, starts, ends, at = noun_phrases(clauses)
     kept = listed(lemmas, aspect_heads(clauses) if heads is None else heads)[at]

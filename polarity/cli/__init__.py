@@ -15,6 +15,9 @@ from polarity.utils.terminal import note
 from polarity.utils.version import __version__
 
 COMMANDS = {
+    "summary": "find who is doing worst, whether it is changing, and about what",
+    "sample": "choose rows for a person to label",
+    "audit": "list rows whose labels are probably wrong",
     "bench": "compare methods on the same splits",
     "train": "train one method and save the model",
     "predict": "label the texts of a file",

@@ -47,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--top", type=int, metavar="N", help="the most aspects to show (default: 20, or all named)")
     add("--examples", type=int, default=2, metavar="N", help="clauses of each sign (default: 2)")
     add("--json", metavar="FILE", help="also write JSON; - prints it instead of the table")
+    add("-o", "--output", metavar="FILE", help="also write a table of the mentions, by row")
     add("--html", metavar="FILE", help="also write a page")
     add_language_option(parser)
     add_ignore_option(parser)
@@ -59,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     from polarity.data.load import load_texts
 
     _check(args)
-    texts = load_texts(args.file, **text_options(args))
+    texts = load_texts(args.file, blanks=True, **text_options(args))
     aspects = _aspects(args)
     summary = analyse(
         texts,
@@ -75,6 +76,10 @@ def run(args: argparse.Namespace) -> int:
         aspects.save(args.save)
     if args.json not in (None, "-"):
         write_text(args.json, summary.to_json())
+    if args.output:
+        from polarity.tabular.write import write_batches
+
+        write_batches([summary.to_dataframe()], args.output)
     if args.html:
         name = "the reviews" if args.file == "-" else Path(args.file).name
         write_text(args.html, summary.to_html(f"Aspects of {name}"))
@@ -95,11 +100,13 @@ def _check(args: argparse.Namespace) -> None:
         args.method,
         args.method_data,
     )
-    outputs = [path for path in (args.json, args.html, args.save) if path not in (None, "-")]
+    outputs = [
+        path for path in (args.json, args.html, args.save, args.output) if path not in (None, "-")
+    ]
     for output in outputs:
         check_output(output, *inputs, *(args.plugin or ()))
     if len({Path(output).resolve() for output in outputs}) < len(outputs):
-        raise PolarityError("--json, --html and --save each need a file of their own")
+        raise PolarityError("-o, --json, --html and --save each need a file of their own")
 
 
 def _aspects(args: argparse.Namespace) -> Any:

@@ -86,7 +86,7 @@ def text_options(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in ("text_column", "sheet", "encoding")}
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
+def add_reading_options(parser: argparse.ArgumentParser, emoticons: bool = True) -> None:
     add = add_text_options(parser)
     add("--label-column", metavar="C", help="the column of classes or star ratings")
     add("--date-column", metavar="C", help="the column of dates")
@@ -103,9 +103,10 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--scale", metavar="LOW..HIGH", help="the lowest and highest rating, such as 1..5")
     add("--cuts", metavar="N,P", help="ratings up to N are negative, and from P on positive")
-    add("--emoticons", action="store_true", help="take labels from :) and :( in the texts")
+    if emoticons:
+        add("--emoticons", action="store_true", help="take labels from :) and :( in the texts")
 
 
 def reading_options(args: argparse.Namespace) -> dict[str, Any]:
     """The keyword arguments for `load_dataset`."""
-    return {name: getattr(args, name) for name in _READING_OPTIONS}
+    return {name: getattr(args, name) for name in _READING_OPTIONS if name in args}

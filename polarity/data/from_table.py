@@ -58,7 +58,7 @@ def to_dataset(frame: pd.DataFrame, name: str, choices: Choices, notes: list[str
     else:
         prefer_stars = (choices.stars, choices.scale, choices.cuts) != (None, None, None)
         label = label or columns.label([*text, date, split], prefer_stars)
-        labels, top = _labels(columns, label, text[-1])
+        labels, top = read_labels(columns, label, text[-1])
         no_label = "no label"
     texts = [each.strip() for each in texts]
     reasons = [
@@ -80,7 +80,7 @@ def to_dataset(frame: pd.DataFrame, name: str, choices: Choices, notes: list[str
     data = Dataset(
         name,
         [texts[row] for row in kept],
-        np.array([labels[row] for row in kept], dtype=_label_type(labels)),
+        as_array([labels[row] for row in kept]),
         dates=dates.days if dates else None,
         other_dates=dates.other if dates else None,
         parts=None if parts is None else parts[kept],
@@ -92,7 +92,7 @@ def to_dataset(frame: pd.DataFrame, name: str, choices: Choices, notes: list[str
         data = data.noting_left_out(
             f"left out {len(frame) - len(kept):,} rows: {', '.join(left_out)}"
         )
-    return _classified(data.noting(*date_problems), label or "", top, choices)
+    return classified(data.noting(*date_problems), label or "", top, choices)
 
 
 def _parts(columns: Columns, split: str | None, reasons: list[str]) -> tuple[Any, list[str]]:
@@ -114,7 +114,7 @@ def _parts(columns: Columns, split: str | None, reasons: list[str]) -> tuple[Any
     return np.where(parts == "dev", "test", parts), [note]
 
 
-def _labels(columns: Columns, label: str, text: str) -> tuple[list[Any], int | None]:
+def read_labels(columns: Columns, label: str, text: str) -> tuple[list[Any], int | None]:
     cells = columns.cells(label)
     if label in cells:  # Files that were joined repeat their header.
         rows = zip(cells, columns.cells(text), strict=True)
@@ -130,14 +130,13 @@ def _labels(columns: Columns, label: str, text: str) -> tuple[list[Any], int | N
     return labels, top
 
 
-def _label_type(labels: list[Any]) -> type | None:
+def as_array(labels: list[Any]) -> np.ndarray:
     # numpy gives every string the room of the longest, and a wrong column may hold whole texts.
-    return (
-        object if any(isinstance(each, str) and len(each) > 100 for each in set(labels)) else None
-    )
+    is_long = any(isinstance(each, str) and len(each) > 100 for each in set(labels))
+    return np.array(labels, object if is_long else None)
 
 
-def _classified(data: Dataset, column: str, top: int | None, choices: Choices) -> Dataset:
+def classified(data: Dataset, column: str, top: int | None, choices: Choices) -> Dataset:
     numeric, stars = data.labels.dtype.kind in "if", choices.stars
     if not numeric and (choices.scale, choices.cuts) != (None, None):
         raise PolarityError(

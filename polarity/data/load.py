@@ -67,8 +67,9 @@ def load_texts(
     sheet: str | int | None = None,
     encoding: str | None = None,
     not_between: Sequence[tuple[date, date]] = (),
+    blanks: bool = False,
 ) -> list[str]:
-    """The texts that are not blank. A named corpus never gives its test rows.
+    """The texts, and with `blanks` the empty ones too. A named corpus never gives its test rows.
 
     Rows are left out if any reading of their date is in one of the spans `not_between`.
     """
@@ -83,7 +84,7 @@ def load_texts(
     for days, (start, end) in product(readings, not_between):
         if days is not None:
             kept &= ~((days >= np.datetime64(start)) & (days < np.datetime64(end)))
-    return [text for text in compress(texts, kept) if text]
+    return [text for text in compress(texts, kept) if text or blanks]
 
 
 def _file_texts(

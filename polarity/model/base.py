@@ -191,10 +191,6 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         """One number per text. Where the classes have polarity, higher is more positive."""
         return self.reported(decisions, choose(decisions))[0]
 
-    def sureness_from(self, decisions: np.ndarray) -> np.ndarray:
-        """A number by which texts of one label rank from doubtful to clear."""
-        return per_class(decisions).max(axis=1)
-
     def reported(self, decisions: np.ndarray, chosen: Any) -> tuple[np.ndarray, Any]:
         """Each row's single score, linear in its decisions, and the class that it speaks for."""
         places = polarities(self.classes_.tolist())

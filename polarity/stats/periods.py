@@ -8,6 +8,8 @@ import numpy as np
 
 from polarity.errors import PolarityError
 
+#: From the shortest on, with what NumPy counts each in.
+UNITS = {"day": "D", "week": "D", "month": "M", "quarter": "M", "year": "Y"}
 _DATE = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?")
 _FIRST_DAY, _LAST_DAY = np.datetime64("0001-01-01"), np.datetime64("9999-12-31")
 
@@ -58,3 +60,18 @@ def _unit(text: str, name: str) -> np.datetime64:
         raise PolarityError(
             f"cannot read the period {name!r}: write 2014, 2014-06 or 2013-12..2014-08"
         ) from None
+
+
+def calendar(dates: np.ndarray, unit: str) -> tuple[np.ndarray, list[str]]:
+    """Each date's position among the periods that occur, or -1, and their names in order."""
+    dated = ~np.isnat(dates)
+    numbers = dates[dated].astype(f"datetime64[{UNITS[unit]}]").astype(np.int64)
+    # NumPy counts from a Thursday. A week goes by its Monday, and a quarter by its first month.
+    numbers -= {"week": (numbers + 3) % 7, "quarter": numbers % 3}.get(unit, 0)
+    distinct, found = np.unique(numbers, return_inverse=True)
+    names = distinct.astype(f"datetime64[{UNITS[unit]}]").astype(str).tolist()
+    if unit == "quarter":
+        names = [f"{name[:4]}-Q{int(name[5:]) // 3 + 1}" for name in names]
+    positions = np.full(len(dates), -1)
+    positions[dated] = found
+    return positions, names

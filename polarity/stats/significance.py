@@ -110,6 +110,14 @@ def paired_p_value(
     return p_value if extreme else min(p_value, normal_p_value(observed, np.std(ours - theirs)))
 
 
+def fisher_p_values(hits: Any, sizes: Any, all_hits: Any, total: Any) -> np.ndarray:
+    """Fisher's exact test of some rows against the rest of a total, as twice the smaller tail."""
+    from scipy.stats import hypergeom
+
+    drawn = hypergeom(np.maximum(total, 1), all_hits, sizes)
+    return np.minimum(2 * np.minimum(drawn.cdf(hits), drawn.sf(np.subtract(hits, 1))), 1)
+
+
 def normal_p_value(estimate: float, error: float) -> float:
     """The two-sided p-value of an estimate that is normal with this standard error."""
     return 2 * float(ndtr(-abs(estimate) / max(error, 1e-12)))

@@ -33,7 +33,7 @@ def test_least_squares_with_no_features_gives_the_weighted_mean():
 
 def test_each_cumulative_svm_changes_sign_at_its_step():
     X, ranks = np.array([[-3.0], [-2], [-0.5], [0.5], [2], [3]]), np.array([0, 0, 1, 1, 2, 2])
-    weights, intercepts = ordinal.cumulative_svms(X, ranks, np.ones(6), 100, 0)
+    weights, intercepts = ordinal.cumulative_svms(csr_array(X), ranks, np.ones(6), 100, 0)
     assert ((X @ weights + intercepts > 0) == (ranks[:, None] > [0, 1])).all()
 
 

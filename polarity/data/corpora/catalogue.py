@@ -346,7 +346,7 @@ def load_corpus(name: str, stars: str | None = None) -> Dataset:
     entry = CATALOGUE[name]
     rows = _checked_rows(name)
     kept = [row for row in rows if row.label is not None]
-    texts, labels, parts, dates, folds = zip(*kept, strict=True)
+    texts, labels, parts, dates, folds, further = zip(*kept, strict=True)
     notes = [f"read {len(rows):,} rows of {name} ({entry.citation})", entry.note]
     data = Dataset(
         name,
@@ -359,6 +359,9 @@ def load_corpus(name: str, stars: str | None = None) -> Dataset:
         parts=_if_given(parts),
         citation=entry.citation,
         metric=entry.metric,
+        columns={
+            name: np.array([row[name] for row in further], object) for name in further[0] or ()
+        },
         notes=tuple(filter(None, notes)),
     )
     if disputed := len(rows) - len(kept):
@@ -396,6 +399,6 @@ def _checked_rows(name: str) -> list[Row]:
 
 def digest_of(rows: Iterable[Row]) -> str:
     digest = hashlib.sha256()
-    for text, *rest in rows:
+    for text, *rest, _ in rows:
         digest.update(f"{rest} {len(text)} {text}".encode(errors="surrogatepass"))
     return digest.hexdigest()[:32]

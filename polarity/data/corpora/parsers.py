@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -27,6 +28,8 @@ class Row(NamedTuple):
     part: str | None = None
     date: str | None = None
     fold: int | None = None
+    #: Columns to group by. They are no part of the corpus's digest.
+    columns: dict[str, str] | None = None
 
 
 def _lines(data: bytes) -> list[str]:
@@ -130,15 +133,27 @@ def _unescape_nested_html(text: str) -> str:
 def sentirueval(train: Path, test: Path) -> Iterator[Row]:
     for part, path in (("train", train), ("test", test)):
         with path.open(encoding="utf-8", newline="") as file:
-            for _, _, seconds, text, *companies in list(csv.reader(file))[1:]:
+            header, *rows = csv.reader(file)
+            for _, _, seconds, text, *companies in rows:
                 label = _agreed(sign_name(int(sign)) for sign in companies if sign)
-                yield Row(text, label, part, str(datetime.fromtimestamp(int(seconds), UTC).date()))
+                named = list(compress(header[4:], companies))
+                columns = {"company": named[0] if len(named) == 1 else "several"}
+                day = str(datetime.fromtimestamp(int(seconds), UTC).date())
+                yield Row(text, label, part, day, columns=columns)
+
+
+_SKYTRAX_COLUMNS = ("airline_name", "airport", "lounge_type", "type_traveller")
 
 
 def skytrax(path: Path) -> Iterator[Row]:
     for row in _csv_records(path.read_bytes()):
         label = (NEGATIVE, POSITIVE)[int(row["recommended"])]
-        yield Row(row["content"].strip(), label, date=row["date"])
+        yield Row(
+            row["content"].strip(),
+            label,
+            date=row["date"],
+            columns={name: row[name] for name in _SKYTRAX_COLUMNS},
+        )
 
 
 def muchocine(archive: Path) -> Iterator[Row]:
@@ -198,7 +213,13 @@ def clothing(archive: Path) -> Iterator[Row]:
     [(_, data)] = members(archive, r"Womens Clothing E-Commerce Reviews\.csv")
     for row in _csv_records(data):
         if text := f"{row['Title'].strip()}\n{row['Review Text'].strip()}".strip():
-            yield Row(_unescape_nested_html(text), int(row["Rating"]))
+            yield Row(
+                _unescape_nested_html(text),
+                int(row["Rating"]),
+                columns={
+                    name: row[name] for name in ("Division Name", "Department Name", "Class Name")
+                },
+            )
 
 
 def tweet_extraction(path: Path) -> Iterator[Row]:

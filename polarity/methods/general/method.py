@@ -89,9 +89,6 @@ class General(PolarityClassifier):
         size = len(self.classes_)
         require((self.weights_.shape, self.intercepts_.shape) == ((2, size), (size,)), "weights")
 
-    def sureness_from(self, decisions: np.ndarray) -> np.ndarray:
-        return self.probabilities_from(decisions).max(axis=1)
-
     def reported(self, decisions: np.ndarray, chosen: Any) -> tuple[np.ndarray, Any]:
         """With any number of classes, the log-odds of the highest class against the lowest."""
         if decisions.ndim == 1:

@@ -92,10 +92,6 @@ class ValenceMethod(PolarityClassifier):
         size = len(self.classes_)
         require((self.weights_.shape, self.intercepts_.shape) == ((2, size), (size,)), "weights")
 
-    def sureness_from(self, decisions: np.ndarray) -> np.ndarray:
-        # Scores are counted from the lowest class, so they cannot rank that class.
-        return np.abs(self.score_from(decisions)).round(6)
-
     def reported(self, decisions: np.ndarray, chosen: Any) -> tuple[np.ndarray, Any]:
         """With any number of classes the score is the signed sum, from lowest class to highest."""
         if decisions.ndim == 1:

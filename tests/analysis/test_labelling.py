@@ -1,0 +1,92 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import polarity
+
+
+@pytest.fixture
+def drawn(flights, tmp_path, run):
+    """Draws a sheet from a file with no labels, and fills it in."""
+    frame = flights(size=600)
+    frame.drop(columns="label").to_csv(tmp_path / "all.csv", index=False)
+
+    def draw(name, *options):
+        assert (
+            run("sample", tmp_path / "all.csv", "-n", 80, "-o", tmp_path / name, *options)[0] == 0
+        )
+        excel = name.endswith(".xlsx")
+        sheet = (pd.read_excel if excel else pd.read_csv)(tmp_path / name)
+        sheet["label"] = frame.label[sheet.source_row - 1].tolist()
+        (sheet.to_excel if excel else sheet.to_csv)(tmp_path / name, index=False)
+        return sheet
+
+    return draw
+
+
+@pytest.mark.parametrize("name", ["sheet.xlsx", "sheet.csv"])
+def test_a_filled_sheet_goes_back_into_summary_and_train(drawn, tmp_path, run, name):
+    sheet = drawn(name)
+    assert sheet.sampled_for.value_counts().tolist() == [40, 40]
+    for given in ([tmp_path / name], [tmp_path / "all.csv", "--labels", tmp_path / name]):
+        data = json.loads(run("summary", *given, "--by", "airline", "--json", "-")[1])
+        assert (data["overall"]["texts"], data["overall"]["labelled"]) == (600, 40)
+    assert run("train", tmp_path / name, "--method", "nb", "-o", tmp_path / "m.polarity")[0] == 0
+    assert polarity.load_model(tmp_path / "m.polarity").predict(["Awful"]) == ["negative"]
+
+
+def test_rows_for_training_enter_no_estimate(drawn, tmp_path):
+    drawn("sheet.csv", "--for", "training")
+    data = polarity.summarise(tmp_path / "sheet.csv").data
+    assert (data["corrected"], data["overall"]["labelled"]) == (False, 0)
+
+
+def test_a_sheet_still_fits_when_its_file_is_sorted_or_its_rows_are(drawn, tmp_path):
+    sheet = drawn("sheet.csv")
+    before = polarity.summarise(tmp_path / "sheet.csv").data["overall"]["shares"]
+    sheet.sort_values("text").to_csv(tmp_path / "sheet.csv", index=False, sep=";")
+    pd.read_csv(tmp_path / "all.csv").sort_values("text").to_csv(tmp_path / "all.csv", index=False)
+    after = polarity.summarise(tmp_path / "sheet.csv").data["overall"]["shares"]
+    assert after == pytest.approx(before, abs=0.002)
+
+
+def test_a_second_sheet_repeats_no_row_and_none_is_overwritten(drawn, tmp_path, run):
+    first = drawn("first.csv")
+    second = drawn("second.csv", "--labels", tmp_path / "first.csv")
+    assert not set(first.source_row) & set(second.source_row)
+    code, _, notes = run("sample", tmp_path / "all.csv", "-o", tmp_path / "first.csv")
+    assert code and "may hold labels" in notes
+
+
+def test_once_there_are_labels_the_rows_for_training_are_the_hard_ones(rt_sample):
+    frame = pd.DataFrame(
+        {"text": rt_sample.texts, "label": [*rt_sample.labels[:200], *[None] * 1000]}
+    )
+    general = polarity.load_model("general", classes=2)
+    sureness = {
+        purpose: general.predict_proba(polarity.sample(frame, 100, purpose=purpose).text).max(
+            axis=1
+        )
+        for purpose in ("estimating", "training")
+    }
+    assert sureness["training"].mean() < sureness["estimating"].mean() - 0.1
+
+
+def test_a_first_sheet_finds_the_rare_class(flights):
+    frame = flights(lambda *_: 0.1)
+    sheet = polarity.sample(frame, 60, purpose="training", label_column="none")
+    assert np.mean(frame.label[sheet.source_row - 1] == "negative") > 0.25
+
+
+def test_audit_lists_planted_mistakes_with_their_other_columns(flights, tmp_path, run):
+    frame = flights(size=400)
+    truth, wrong = frame.label.copy(), list(range(0, 400, 20))
+    frame.loc[wrong, "label"] = truth[wrong].map({"negative": "positive", "positive": "negative"})
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    assert run("audit", tmp_path / "a.csv", "-o", tmp_path / "b.csv")[0] == 0
+    listed = pd.read_csv(tmp_path / "b.csv")
+    assert sorted(listed.row - 1) == wrong
+    assert listed.suggested.tolist() == truth[listed.row - 1].tolist()
+    assert listed.airline.tolist() == frame.airline[listed.row - 1].tolist()
