@@ -84,30 +84,31 @@ def coverage(seeds=100):
     print(tabulate(rows, headers, "github", floatfmt=".1%"))
 
 
-def findings(seeds=100):
-    """Eight groups and twelve months. The jump is in the true negative share, from July on."""
-    frame, rows = table("semeval-2017", "test")[["text", "label"]], []
-    negative = (frame.label == "negative").to_numpy()
-    # Each half of the year gets half the texts, and the later one 15 points more negative ones.
-    share = negative.mean()
-    later = np.where(negative, 0.5 + 0.0375 / share, 0.5 - 0.0375 / (1 - share))
-    for title, labels in (("no labels", "none"), (f"{LABELS} labels", "label")):
-        false, planted = [], []
-        for seed in range(seeds):
-            random = np.random.default_rng(seed)
-            given = hidden(frame, seed).assign(group=random.integers(8, size=len(frame)))
-            for chance, results in ((0.5, false), (later, planted)):
-                months = random.integers(1, 7, len(frame)) + 6 * (
-                    random.random(len(frame)) < chance
-                )
-                dated = given.assign(date=[f"2020-{month:02}-15" for month in months])
-                summary = polarity.summarise(
-                    dated, "group", "month", label_column=labels, examples=0, seed=seed
-                )
-                results.append([each["kind"] for each in summary.data["findings"]])
-        found = np.mean(["change" in kinds for kinds in planted])
-        rows.append([title, np.mean(list(map(bool, false))), found])
-    print(tabulate(rows, ["", "any false finding", "jump found"], "github", floatfmt=".0%"))
+def finds(frame, jump, labels, seed):
+    """The kinds of finding, with eight random groups, and the negative share `jump` up from July."""
+    random, negative = np.random.default_rng(seed), (frame.label == "negative").to_numpy()
+    share, size = negative.mean(), len(frame)
+    later = 0.5 + np.where(negative, jump / 4 / share, -jump / 4 / (1 - share))
+    given = hidden(frame, seed).assign(group=random.integers(8, size=size))
+    months = random.integers(1, 7, size) + 6 * (random.random(size) < later)
+    given["date"] = [f"2020-{month:02}-15" for month in months]
+    summary = polarity.summarise(given, "group", "month", label_column=labels, seed=seed)
+    return [each["kind"] for each in summary.data["findings"]]
+
+
+def findings():
+    small, large = (table("semeval-2017", "test", n)[["text", "label"]] for n in (ROWS, 10_000))
+    rows = [
+        [
+            title,
+            np.mean([bool(finds(small, 0, labels, seed)) for seed in range(300)]),
+            np.mean(["change" in finds(small, 0.15, labels, seed) for seed in range(50)]),
+            np.mean(["change" in finds(large, 0.15, labels, seed) for seed in range(20)]),
+        ]
+        for title, labels in (("no labels", "none"), (f"{LABELS} labels", "label"))
+    ]
+    headers = ["", "any false finding", "jump found in 3,000", "in 10,000"]
+    print(tabulate(rows, headers, "github", floatfmt=".1%"))
 
 
 def labelling_corpora(dev):

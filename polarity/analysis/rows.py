@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -115,7 +116,7 @@ def read_rows(
         )
         if not len(frame):
             raise PolarityError(f"{name} has no rows")
-        columns = Columns(frame, name)
+        columns = _columns(frame, name)
         if (origin := _origin(source, columns)) is not None:
             reading = options | {"label_column": None, "stars": stars}
             return read_rows(
@@ -127,6 +128,13 @@ def read_rows(
     if isinstance(source, str | os.PathLike) and source != "-":
         rows = replace(rows, source=catalogue_name(source) or os.fspath(source))
     return _with_sheets(rows, sheets, choices) if sheets else rows
+
+
+def _columns(frame: pd.DataFrame, name: str) -> Columns:
+    """A sheet's own columns get their names back, however they were typed again."""
+    plain = {column: "_".join(names.words(str(column))) for column in frame.columns}
+    own = (PURPOSE, ROW, SOURCE, "text", "label") if PURPOSE in plain.values() else ()
+    return Columns(frame.rename(columns={c: p for c, p in plain.items() if p in own}), name)
 
 
 def _of_dataset(data: Dataset, choices: Choices) -> Rows:
@@ -253,7 +261,7 @@ def _with_sheets(rows: Rows, sheets: list[Any], choices: Choices) -> Rows:
     notes = list(rows.notes)
     for source in sheets:
         frame, name, _ = read_table(source, [], None, None, labelled=True)
-        columns = Columns(frame, name)
+        columns = _columns(frame, name)
         reading = Choices(
             "text" if SOURCE in columns else None, scale=choices.scale, cuts=choices.cuts
         )
@@ -286,4 +294,5 @@ def _places(sheet: Rows, rows: Rows) -> np.ndarray:
 
 def _letters(text: str) -> str:
     """What is left of a text's start when a spreadsheet has changed its spaces and marks."""
-    return "".join(filter(str.isalpha, _ESCAPE.sub("", text[:2000])))[:200] or text
+    start = unicodedata.normalize("NFD", _ESCAPE.sub("", text[:2000]))
+    return "".join(filter(str.isalpha, start))[:200] or text

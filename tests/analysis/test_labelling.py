@@ -38,7 +38,8 @@ def test_a_filled_sheet_goes_back_into_summary_and_train(drawn, tmp_path, run, n
 
 
 def test_rows_for_training_enter_no_estimate(drawn, tmp_path):
-    drawn("sheet.csv", "--for", "training")
+    sheet = drawn("sheet.csv", "--for", "training")
+    sheet.rename(columns=lambda name: name.replace("_", " ").title()).to_csv(tmp_path / "sheet.csv")
     data = polarity.summarise(tmp_path / "sheet.csv").data
     assert (data["corrected"], data["overall"]["labelled"]) == (False, 0)
 
