@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 import sys
+import tempfile
 import time
 import warnings
 from pathlib import Path
@@ -11,9 +12,10 @@ from pathlib import Path
 import numpy as np
 
 K = 9
+PUNCTUATION = re.compile(r"([.,!?()\"/;:])")
 FOLD_METHODS = ["nb", "nb-binary", "svm", "pa"]
 # Quick work is repeated, and the median counts.
-REPEAT_UNDER_SECONDS, REPEATS = 12, 5
+REPEAT_UNDER_SECONDS, REPEATS = 6, 5
 
 
 def method(data, name):
@@ -100,6 +102,41 @@ def cross_val(data):
     return work
 
 
+def fasttext_line(text):
+    """The preprocessing of fastText's own tutorial."""
+    return " ".join(PUNCTUATION.sub(r" \1 ", text.lower()).split()) + "\n"
+
+
+def fasttext_model(data):
+    from fasttext import train_supervised
+
+    # It reads the file in order, so rows that are sorted by class must be shuffled.
+    order = np.random.default_rng(0).permutation(len(data["train"]))
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "train.txt")
+        lines = [f"__label__{data['labels'][i]} {fasttext_line(data['train'][i])}" for i in order]
+        file.write_text("".join(lines), encoding="utf-8")
+        settings = {"wordNgrams": 2, "dim": 10, "epoch": 5, "lr": 0.5, "thread": 2}
+        return train_supervised(str(file), verbose=0, **settings).f
+
+
+def fasttext(data):
+    def work():
+        lines = list(map(fasttext_line, data["test"]))
+        found = fasttext_model(data).multilinePredict(lines, 1, 0.0, "strict")[0]
+        return [labels[0].removeprefix("__label__") for labels in found]
+
+    return work
+
+
+def one_fasttext(data):
+    predict = fasttext_model(data).predict
+    return lambda: [
+        predict(fasttext_line(text), 1, 0.0, "strict")[0][1].removeprefix("__label__")
+        for text in data["test"]
+    ]
+
+
 def afinn(data):
     from afinn import Afinn
 
@@ -154,7 +191,7 @@ def main(side, data_file):
     if side == "gensim_wmd":
         return {"seconds": gensim_seconds(data)}
     name, *arguments = side.split(":")
-    step = max(len(data["train"]) // 200, 1) | 1
+    step = max(len(data["train"]) // 500, 1) | 1
     rows = ("train", "labels", "test", "truth", "folds")
     few = {key: values[::step] if key in rows else values for key, values in data.items()}
     globals()[name](few, *arguments)()

@@ -47,6 +47,18 @@ def semeval():
     return split(*official("semeval"))
 
 
+def short_texts():
+    """100,000 tweets and comments in three classes for training, and the other 19,000 for testing."""
+    texts, labels = [], []
+    for name in ("semeval-2017", "goemotions", "tweet-extraction"):
+        data = polarity.load_dataset(name)
+        data = data if data.parts is None else data.take(data.parts != "test")
+        texts, labels = texts + data.texts, labels + data.labels.tolist()
+    data = polarity.Dataset("short", texts, labels)
+    order = np.random.default_rng(0).permutation(len(data))
+    return split(data.take(order[:100_000]), data.take(order[100_000:]))
+
+
 def all_tweets():
     data = polarity.load_dataset("semeval")
     return split(data, data)

@@ -1,8 +1,10 @@
 """Our time and memory against each usual tool's, from raw strings to predictions.
 
 python benchmarks/speed.py                 every comparison
-python benchmarks/speed.py wmd-tweets nb   those whose names start so
+python benchmarks/speed.py fasttext wmd    those groups, or scaling
 python benchmarks/speed.py --relax-python PATH
+
+fastText comes from: pip install fasttext-wheel
 
 Each side runs in a process of its own, after a small warm-up that loads libraries and compiled
 code. wmd-relax needs NumPy 1, so it runs under the interpreter given by --relax-python:
@@ -24,91 +26,47 @@ import psutil
 from tabulate import tabulate
 
 HERE = Path(__file__).parent
-# Name, what is done, input, our side, the peer's side, the peer's name, the ratio that we want.
-COMPARISONS = [
-    ("wmd-tweets-gensim", "9 nearest, 1,000 tweets", "tweets", "wmd", "gensim_wmd", "gensim", 2000),
-    ("wmd-tweets-relax", "9 nearest, 1,000 tweets", "tweets", "wmd", "relax", "wmd-relax", 300),
-    (
-        "wmd-reviews-gensim",
-        "9 nearest, whole reviews",
-        "reviews",
-        "wmd",
-        "gensim_wmd",
-        "gensim",
-        50,
-    ),
-    ("wmd-reviews-relax", "9 nearest, whole reviews", "reviews", "wmd", "relax", "wmd-relax", 50),
-    ("nb", "nb, imdb", "imdb", "method:nb", "pipeline:nb", "scikit-learn", 4),
-    ("svm", "svm, imdb", "imdb", "method:svm", "pipeline:svm", "scikit-learn", 4),
-    ("nbsvm", "nbsvm, imdb", "imdb", "method:nbsvm", "pipeline:svm", "scikit-learn", 4),
-    ("pa", "pa, imdb", "imdb", "method:pa", "pipeline:pa", "scikit-learn", 6),
-    ("afinn-imdb", "afinn, imdb", "imdb", "lexicon:afinn", "afinn", "afinn", 30),
-    (
-        "afinn-tweets",
-        "afinn, all SemEval tweets",
-        "all_tweets",
-        "lexicon:afinn",
-        "afinn",
-        "afinn",
-        30,
-    ),
-    (
-        "folds",
-        "4 methods, 10 folds of pang-lee",
-        "folds",
-        "compare",
-        "cross_val",
-        "scikit-learn",
-        10,
-    ),
-    ("one-nb", "nb, one short text", "sentences", "one:nb", "one_pipeline:nb", "scikit-learn", 2),
-    (
-        "one-nbsvm",
-        "nbsvm, one short text",
-        "sentences",
-        "one:nbsvm",
-        "one_pipeline:svm",
-        "scikit-learn",
-        2,
-    ),
-    ("maxent", "maxent, imdb", "imdb", "method:maxent", "pipeline:maxent", "scikit-learn", 4),
-    (
-        "tfidf-knn",
-        "tfidf-knn, tweets",
-        "semeval",
-        "method:tfidf-knn",
-        "pipeline:knn",
-        "scikit-learn",
-        4,
-    ),
-    (
-        "vader-imdb",
-        "vader, 2,000 imdb reviews",
-        "some_imdb",
-        "lexicon:vader",
-        "vader",
-        "vaderSentiment",
-        4,
-    ),
-    (
-        "vader-tweets",
-        "vader, all SemEval tweets",
-        "all_tweets",
-        "lexicon:vader",
-        "vader",
-        "vaderSentiment",
-        4,
-    ),
-    (
-        "general-tweets",
-        "general, all SemEval tweets",
-        "all_tweets",
-        "lexicon:general",
-        "vader",
-        "vaderSentiment",
-        4,
-    ),
-]
+# By our side and the input: the peer's side, and the ratio that we want.
+COMPARISONS = {
+    "wmd": [
+        ("wmd", "tweets", "gensim_wmd", 2000),
+        ("wmd", "tweets", "relax", 300),
+        ("wmd", "reviews", "gensim_wmd", 50),
+        ("wmd", "reviews", "relax", 50),
+    ],
+    "fasttext": [
+        *((f"method:{name}", "short_texts", "fasttext", 2) for name in ("svm", "nbsvm", "maxent")),
+        ("method:stack", "short_texts", "fasttext", 0.5),
+        ("method:hybrid", "short_texts", "fasttext", 0.2),
+        ("method:svm", "imdb", "fasttext", 4),
+        ("method:hybrid", "imdb", "fasttext", 1),
+    ],
+    "scikit-learn": [
+        ("method:nb", "imdb", "pipeline:nb", 4),
+        ("method:svm", "imdb", "pipeline:svm", 4),
+        ("method:nbsvm", "imdb", "pipeline:svm", 4),
+        ("method:maxent", "imdb", "pipeline:maxent", 4),
+        ("method:pa", "imdb", "pipeline:pa", 6),
+        ("method:tfidf-knn", "semeval", "pipeline:knn", 4),
+        ("compare", "folds", "cross_val", 10),
+    ],
+    "lexicons": [
+        ("lexicon:afinn", "some_imdb", "afinn", 30),
+        ("lexicon:afinn", "all_tweets", "afinn", 30),
+        ("lexicon:vader", "some_imdb", "vader", 4),
+        ("lexicon:vader", "all_tweets", "vader", 4),
+        ("lexicon:general", "all_tweets", "vader", 4),
+    ],
+    "one-text": [
+        ("one:nb", "sentences", "one_pipeline:nb", 2),
+        ("one:nbsvm", "sentences", "one_pipeline:svm", 2),
+        ("one:vader", "sentences", "vader", 1.5),
+        *(
+            (f"one:{name}", "sentences", "one_fasttext", 0.5)
+            for name in ("nb", "svm", "nbsvm", "afinn", "general")
+        ),
+    ],
+}
 SCALED = ["nb", "svm", "nbsvm", "pa"]
 
 
@@ -139,10 +97,12 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("names", nargs="*", help="prefixes of comparisons, or 'scaling'")
+    parser.add_argument("names", nargs="*", help=", ".join([*COMPARISONS, "scaling"]))
     parser.add_argument("--relax-python", help="an interpreter that can import wmd")
     args = parser.parse_args()
-    wanted = tuple(args.names) or ("",)
+    wanted = args.names or [*COMPARISONS, "scaling"]
+    if strange := set(wanted) - {*COMPARISONS, "scaling"}:
+        parser.error(f"there is no group {min(strange)}")
     with tempfile.TemporaryDirectory() as folder:
         measured = {}
 
@@ -155,11 +115,11 @@ def main():
             return measured[side, source]
 
         rows = []
-        for name, work, source, our_side, peer_side, peer, target in COMPARISONS:
-            if not name.startswith(wanted):
-                continue
+        chosen = [each for group in wanted for each in COMPARISONS.get(group, ())]
+        for our_side, source, peer_side, target in chosen:
+            name = f"{our_side} on {source}"
             if peer_side == "relax" and not args.relax_python:
-                print(f"skipped {name}: give --relax-python", file=sys.stderr)
+                print(f"skipped {name} against wmd-relax: give --relax-python", file=sys.stderr)
                 continue
             ours = result(our_side, source)
             theirs = result(
@@ -171,11 +131,11 @@ def main():
             )
             rows.append(
                 [
-                    work,
-                    peer,
+                    name,
+                    peer_side,
                     ours["seconds"],
                     theirs["seconds"],
-                    f"{ratio:,.1f}x",
+                    f"{ratio:,.2f}x",
                     f"{target:,}x",
                     f"{ours['mb']:.0f} / {theirs['mb']:.0f}",
                     scores,
@@ -185,7 +145,7 @@ def main():
         headers = ["work", "peer", "ours s", "peer s", "ratio", "target", "peak MB", "accuracy"]
         if rows:
             print(tabulate(rows, headers, "github", floatfmt=".3g"), "\n")
-        if "scaling".startswith(wanted):
+        if "scaling" in wanted:
             pairs = {
                 m: [result(f"method:{m}", s) for s in ("imdb", "ten_times_imdb")] for m in SCALED
             }

@@ -85,7 +85,7 @@ def coverage(seeds=100):
 
 
 def finds(frame, jump, labels, seed):
-    """The kinds of finding, with eight random groups, and the negative share `jump` up from July."""
+    """The kinds of finding, with eight random groups and the negative share up from July on."""
     random, negative = np.random.default_rng(seed), (frame.label == "negative").to_numpy()
     share, size = negative.mean(), len(frame)
     later = 0.5 + np.where(negative, jump / 4 / share, -jump / 4 / (1 - share))

@@ -132,5 +132,5 @@ def _list_methods() -> None:
     width = max(len(entry.name) for entry in entries)
     for entry in entries:
         family, summary = entry.describe()
-        rating = "" if "polarity" in entry.tasks else " (--task rating)"
-        print(printable(f"{entry.name:{width}}  {family:12}  {shorten(summary, 68)}{rating}"))
+        apart = {("rating",): " (--task rating)", (): " (not in all)"}.get(entry.tasks, "")
+        print(printable(f"{entry.name:{width}}  {family:12}  {shorten(summary, 68)}{apart}"))

@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if len(args.data) > 1 and not isinstance(model, General):
         raise PolarityError(f"{candidate.label} learns from one DATA; only general takes several")
     reading = reading_options(args)
-    if rating := (args.task or tasks[0]) == "rating":
+    if rating := args.task == "rating" or (not args.task and tasks[:1] == ("rating",)):
         reading["stars"] = reading["stars"] or "keep"
     wholes = [_read(source, reading) for source in args.data]
     if not isinstance(model, General):

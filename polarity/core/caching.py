@@ -39,6 +39,18 @@ def cached(kind: str, key: object, compute: Callable[[], T]) -> T:
         return result
 
 
+def store_file(kind: str, key: object) -> Path | None:
+    """A file in the cache that its user keeps up, or None where the cache cannot be written."""
+    path = cache_folder() / kind / hashlib.sha256(repr(key).encode()).hexdigest()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
+    except OSError:
+        return None
+    remove_unused(path.parent)
+    return path
+
+
 def remove_unused(folder: Path) -> None:
     """Entries hold words of users' texts, and would otherwise pile up. Other files are not ours."""
     with suppress(OSError):

@@ -18,6 +18,7 @@ from polarity.errors import NotApplicable, PolarityError, unknown
 
 ENTRY_POINT_GROUP = "polarity.methods"
 NAME = re.compile(r"\w[\w.-]*")
+NEURAL = {"sentence_transformers": "polarity-baselines[neural]"}
 
 
 class BrokenPlugin(PolarityError):
@@ -40,9 +41,7 @@ class Entry:
     requires: Mapping[str, str] = field(default_factory=dict)
 
     def load(self) -> Any:
-        if missing := [wanted for module, wanted in self.requires.items() if not find_spec(module)]:
-            command = shlex.join(["pip", "install", *dict.fromkeys(missing)])
-            raise MissingPackage(f"{self.name} needs an optional package: {command}")
+        require_packages(self.name, self.requires)
         if isinstance(self.target, BrokenPlugin):
             raise self.target
         if not isinstance(self.target, str):
@@ -62,6 +61,12 @@ class Entry:
             return self.family or "", str(error)
         headline = (target.__doc__ or "").strip().partition("\n")[0]
         return self.family or getattr(target, "family", "supervised"), self.summary or headline
+
+
+def require_packages(user: str, packages: Mapping[str, str]) -> None:
+    if missing := [wanted for module, wanted in packages.items() if not find_spec(module)]:
+        command = shlex.join(["pip", "install", *dict.fromkeys(missing)])
+        raise MissingPackage(f"{user} needs an optional package: {command}")
 
 
 _entries: dict[str, Entry] = {}
@@ -120,8 +125,8 @@ def entries() -> dict[str, Entry]:
 
 
 def available() -> list[str]:
-    """The names of all methods, plugins included."""
-    return list(entries())
+    """The names of all methods, plugins included, but for those that lack an optional package."""
+    return [name for name, found in entries().items() if all(map(find_spec, found.requires))]
 
 
 def broken_plugins() -> list[Entry]:

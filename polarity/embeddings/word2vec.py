@@ -50,19 +50,31 @@ def word2vec(corpus: Corpus, settings: Settings, origin: str = "") -> WordVector
     return vectors
 
 
-def _train(corpus: Corpus, settings: Settings) -> WordVectors:
+def random_vectors(corpus: Corpus, settings: Settings, origin: str) -> WordVectors:
+    """A control: the same words as `word2vec` would give, in places that mean nothing."""
+    words = _vocabulary(corpus)[0]
+    matrix = np.random.default_rng(settings.seed).normal(size=(len(words), settings.dimensions))
+    return WordVectors(words, rounded(matrix.astype(np.float32)), origin)
+
+
+def _vocabulary(corpus: Corpus) -> tuple[list[str], np.ndarray]:
+    """The words, commonest first, and their counts. A large corpus leaves out its rarest."""
     if not corpus.words:
         raise NotApplicable("there are no words to train word vectors on")
-    started, size = time.perf_counter(), len(corpus.ids)
     counts = np.bincount(corpus.ids)
-    # The frequency floor and the down-sampling are meant for large corpora.
-    floor = min(int(np.clip(np.log10(size) * 2 - 8, 1, 5)), counts.max())
-    usual = max(settings.sample, min(200 / size, 0.5)) * size
+    floor = min(int(np.clip(np.log10(len(corpus.ids)) * 2 - 8, 1, 5)), counts.max())
     # Equally common words go by spelling, since a saved model would show the order of the texts.
     known = sorted(
         (-n, word) for n, word in zip(counts.tolist(), corpus.words, strict=True) if n >= floor
     )
-    words, counts = [word for _, word in known], -np.array([n for n, _ in known])
+    return [word for _, word in known], -np.array([n for n, _ in known])
+
+
+def _train(corpus: Corpus, settings: Settings) -> WordVectors:
+    started, size = time.perf_counter(), len(corpus.ids)
+    words, counts = _vocabulary(corpus)
+    # The down-sampling is meant for large corpora.
+    usual = max(settings.sample, min(200 / size, 0.5)) * size
     ids = corpus.codes({word: row for row, word in enumerate(words)})
     ids, texts = ids[ids >= 0], corpus.rows[ids >= 0]
     keep, mass = np.sqrt(usual / counts) + usual / counts, np.cumsum(counts**_NOISE_POWER)

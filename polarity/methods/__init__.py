@@ -1,6 +1,6 @@
 """The built-in methods. Each is imported when first used, so listing them costs nothing."""
 
-from polarity.core.registry import register
+from polarity.core.registry import NEURAL, register
 
 
 def _add(
@@ -29,6 +29,14 @@ _add("maxent", "linear:MaxEnt", "Logistic regression on n-grams")
 _add("svm", "linear:Svm", "A linear SVM on TF-IDF n-grams")
 _add("nbsvm", "linear:NbSvm", "An SVM on Naive Bayes log-count ratios")
 _add("hybrid", "hybrid.model:Hybrid", "Lexicons and n-gram models, stacked")
+
+# These download a model, so they have no task and `all` leaves them out.
+for _name, _target, _family, _summary in (
+    ("encoder-lr", "EncoderLogistic", "supervised", "Logistic regression on sentence embeddings"),
+    ("transformer", "Transformer", "pretrained", "A ready-made neural classifier"),
+):
+    _where = f"{__name__}.neural:{_target}"
+    register(_name, _where, family=_family, summary=_summary, tasks=(), requires=NEURAL)
 
 for _rating in (
     ("linear-regression", "rating.linear:LinearRegression", "Ridge regression on the stars"),

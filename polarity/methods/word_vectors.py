@@ -1,6 +1,7 @@
 """Methods over word vectors, and logistic regression on their mean (Rubtsova 2018)."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ from scipy.sparse import csr_array
 
 from polarity.core.parameters import Count, Positive, parameters
 from polarity.embeddings.vectors import WordVectors
-from polarity.embeddings.word2vec import Settings, word2vec
+from polarity.embeddings.word2vec import Settings, random_vectors, word2vec
 from polarity.errors import NotApplicable
 from polarity.languages import Language
 from polarity.learners.batch import standardised_logistic
@@ -26,6 +27,7 @@ from polarity.text.view import Forms, View
 class SpaceMethod(Supervised):
     """Uses `vectors` if given, and otherwise trains word2vec on the `unlabelled` text.
 
+    `vectors="random"` is a control, which gives the same words random vectors.
     `join_particles` is on for Russian unless set, and never with outside vectors, which would lack
     the joined words.
     """
@@ -42,7 +44,7 @@ class SpaceMethod(Supervised):
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         language = self.language_of(training)
         view = self.view(language)
-        if self.vectors is not None:
+        if self._has_outside_vectors:
             vectors = WordVectors.of(self.vectors)
             if not view(training).flags(vectors.rows.__contains__).any():
                 raise NotApplicable(f"no word of this text is among the {vectors.origin}")
@@ -52,17 +54,26 @@ class SpaceMethod(Supervised):
         settings = Settings(
             skip_gram, self.dimensions, self.window, self.epochs, seed=self.random_state
         )
+        if self.vectors is not None:
+            origin = text.origin("random vectors for the words")
+            make = partial(random_vectors, settings=settings, origin=origin)
+            return {"word vectors": view(text.corpus).derived((settings, origin), make)}
         return {"word vectors": word2vec(view(text.corpus), settings, text.origin("word vectors"))}
 
     def view(self, language: Language) -> View:
         join = self.join_particles
         if join is None:
-            join = language.joins_particles and self.vectors is None
+            join = language.joins_particles and not self._has_outside_vectors
         return View(language, forms=self.forms, content_only=True, join_particles=join)
 
     @property
     def space(self) -> WordVectors:
         return self.resources_["word vectors"]
+
+    @property
+    def _has_outside_vectors(self) -> bool:
+        is_control = isinstance(self.vectors, str) and self.vectors == "random"
+        return self.vectors is not None and not is_control
 
     @property
     def _has_gensim_vectors(self) -> bool:

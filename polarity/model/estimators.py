@@ -26,6 +26,13 @@ class Trained(Protocol):
 
 
 @runtime_checkable
+class Ahead(Protocol):
+    """A resource that has done part of the work on the texts, which counts in a method's cost."""
+
+    def seconds_for(self, texts: Corpus) -> float: ...
+
+
+@runtime_checkable
 class MeasuresDistances(Protocol):
     """A model whose distances between texts a report can draw."""
 
@@ -65,6 +72,11 @@ def origins(resources: dict[str, Any]) -> list[str]:
 def has_outside_labels(resources: dict[str, Any]) -> bool:
     """Whether any of them says that it was learnt from another corpus's sentiment labels."""
     return any(getattr(resource, "outside_labels", False) for resource in resources.values())
+
+
+def seconds_ahead(resources: dict[str, Any], texts: Corpus) -> float:
+    distinct = {id(r): r for r in resources.values() if isinstance(r, Ahead)}
+    return sum(resource.seconds_for(texts) for resource in distinct.values())
 
 
 def fitted(

@@ -110,6 +110,22 @@ def is_imdb_test(texts: Corpus) -> bool:
     return recognised(texts, np.array(list(read_list(ENGLISH, "imdb-test")), np.uint32))
 
 
+def is_from(texts: Corpus, name: str) -> bool:
+    """Whether these texts share a source with a corpus, as far as this machine has that corpus."""
+    from polarity.data.corpora.catalogue import CATALOGUE
+    from polarity.data.corpora.download import find
+    from polarity.data.load import load_dataset
+
+    def overlaps(texts: Corpus) -> bool:
+        if name == "imdb":
+            return is_imdb_test(texts) or _overlap(texts, _imdb())[0].mean() > _SAME_SOURCE
+        if not all(map(find, CATALOGUE[name].files)):
+            return False
+        return shared_texts(texts, Corpus.of(load_dataset(name).texts))[0].mean() > _SAME_SOURCE
+
+    return bool(texts.derived(("from", name), overlaps))
+
+
 def subjectivity_sentences(training: Corpus, guard: Guard | None) -> Background:
     """The subjectivity corpus, which shares its source with the `rt`, `mr` and `sst` sentences."""
     whole = _named("subjectivity")

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from polarity.bench.execution.outcome import Outcome
 
 # Loaded while the client reads the data, and so that no method is charged for them.
-_PRELOADED = ("polarity.bench.execution.tasks", "sklearn.svm", "sklearn.linear_model")
+_PRELOADED = ("polarity.bench.execution.tasks", "sklearn.linear_model")
 
 
 def main() -> None:

@@ -157,13 +157,15 @@ class Schedule:
         started = time.perf_counter()
         resources = estimators.gather(job.model, *self._guards[split])
         with self._packing:
-            new = {
-                name.split(" #")[0]
-                for name, item in resources.items()
-                if id(item) not in self._parcels
+            new = {name: item for name, item in resources.items() if id(item) not in self._parcels}
+            # Work on the texts themselves is counted in the rows' own times.
+            ahead = estimators.seconds_ahead(new, corpus)
+            names = {
+                n.split(" #")[0] for n, r in new.items() if not isinstance(r, estimators.Ahead)
             }
-            if new:
-                self.shared_seconds[" and ".join(sorted(new))] += time.perf_counter() - started
+            if names:
+                seconds = max(time.perf_counter() - started - ahead, 0)
+                self.shared_seconds[" and ".join(sorted(names))] += seconds
             for item in resources.values():
                 if id(item) not in self._parcels:
                     self._parcels[id(item)] = (item, pack(item), joblib.hash(item))

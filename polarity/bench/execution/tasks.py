@@ -50,14 +50,14 @@ def run_task(task: Task, rows: Rows, resources: dict[str, Any]) -> Outcome:
     if task.fit_key not in _last_fit:
         _last_fit.clear()
         texts, labels = rows.corpus.take(task.train), rows.labels[task.train]
-        _last_fit[task.fit_key] = _timed(
-            outcome, estimators.fitted, task.model, texts, labels, resources
-        )
+        model, seconds = _timed(outcome, estimators.fitted, task.model, texts, labels, resources)
+        _last_fit[task.fit_key] = model, seconds + estimators.seconds_ahead(resources, texts)
     model, outcome.fit_seconds = _last_fit[task.fit_key]
     native = estimators.is_native(model)
     for name, test in task.tests.items():
         texts = estimators.given(model, rows.corpus.take(test))
         labels, outcome.predict_seconds[name] = _timed(outcome, _predict, model, texts, task.sweep)
+        outcome.predict_seconds[name] += estimators.seconds_ahead(resources, texts)
         outcome.predicted[name] = np.array(
             [estimators.predicted_positions(row, rows.classes, len(test)) for row in labels]
         )

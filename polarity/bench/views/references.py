@@ -8,6 +8,7 @@ from pathlib import Path
 from polarity.bench.document import Document, finished
 
 _METHODS = {
+    "encoder-lr": "reimers2019",
     "nb": "pang2002",
     "nb-binary": "pang2002",
     "maxent": "pang2002",

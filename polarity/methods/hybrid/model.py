@@ -1,5 +1,6 @@
 """The strongest classic baseline: three linear models and two borrowed ones, stacked."""
 
+import os
 from contextlib import suppress
 from typing import Any
 
@@ -17,7 +18,8 @@ from polarity.methods.general.method import class_weights
 from polarity.methods.general.model import GENERAL
 from polarity.methods.hybrid import signals
 from polarity.methods.hybrid.borrowed import general_model, review_model
-from polarity.methods.hybrid.features import HybridFeatures, Matrices
+from polarity.methods.hybrid.features import HybridFeatures
+from polarity.methods.neural import ENCODER, encoder_for
 from polarity.methods.word_vectors import SpaceMethod
 from polarity.model.base import Evidence, Guard
 from polarity.model.explanation import BIAS
@@ -32,7 +34,7 @@ from polarity.utils.threads import in_threads
 
 # The length of each block of dense columns, beside TF-IDF rows of length 1.
 _SIGNALS_LENGTH, _VECTORS_LENGTH = 0.5, 0.4
-_JOINT_C, _NGRAM_C, _CHARACTER_C = 0.3, 1.0, 0.5
+_JOINT_C, _NGRAM_C, _CHARACTER_C, _ENCODER_C = 0.3, 1.0, 0.5, 0.5
 # So few held-out rows cannot lower the trust in a member.
 _TOO_FEW_ROWS = 10
 # These signals are not zero even for a text that says nothing.
@@ -44,7 +46,8 @@ class Hybrid(SpaceMethod):
     """Logistic regression over the out-of-fold scores of its members.
 
     The members are an SVM on TF-IDF and dense signals, an NBSVM on trigrams weighted by their place
-    in the text, an NBSVM on character n-grams, a model of IMDB reviews, and `general`.
+    in the text, an NBSVM on character n-grams, a model of IMDB reviews, and `general`. With an
+    `encoder`, which is `auto` or a model's name, an SVM on sentence embeddings joins them.
     `prior_correction` is how far decisions move from the training priors towards equal ones.
     """
 
@@ -52,6 +55,7 @@ class Hybrid(SpaceMethod):
     borrow: bool = True
     prior_correction: Share = 0.5
     folds: Folds = 5
+    encoder: str | os.PathLike | None = None
 
     probabilistic = True
 
@@ -70,6 +74,8 @@ class Hybrid(SpaceMethod):
                 found[signals.REVIEWS] = review_model(reviews)
             if (general := general_model(training, language, guard)) is not None:
                 found[GENERAL] = general
+        if self.encoder is not None:
+            found[ENCODER] = encoder_for(self.encoder, language, training, guard, self.ignore)
         # Vectors add nothing to so much labelled text, and would take most of the time.
         asked = self.vectors is not None or (
             self.unlabelled != "auto" and wants_outside_text(self.unlabelled)
@@ -91,16 +97,19 @@ class Hybrid(SpaceMethod):
         ]
         if sparse.characters is not None:
             members.append((batch.RatioSvm, [sparse.characters], _CHARACTER_C, False))
+        if ENCODER in self.resources_:
+            members.append((batch.svm, [self._embeddings(texts)], _ENCODER_C, True))
         found = in_threads(lambda each: self._fit_member(*each, y, splits), members, len(members))
         fitted, scores = zip(*found, strict=True)
         self.joint_, self.ngrams_ = fitted[:2]
         self.characters_ = None if sparse.characters is None else fitted[2]
+        if ENCODER in self.resources_:
+            self.embedded_ = fitted[-1]
         rows = np.concatenate([held for _, held in splits])
         self._fit_stacker(np.hstack([*scores, *(part[rows] for part in _borrowed(dense))]), y, rows)
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        scores = self._member_scores(self.features_.transform(texts), self._signals(texts))
-        return batch.row_products(scores, self.weights_) + self.intercepts_
+        return batch.row_products(self._member_scores(texts), self.weights_) + self.intercepts_
 
     def covered(self, texts: Corpus) -> np.ndarray:
         known = self.features_.index.knows(self.features_.view(texts))
@@ -116,7 +125,7 @@ class Hybrid(SpaceMethod):
 
     def evidence(self, text: Corpus) -> Evidence | None:
         sparse, dense = self.features_.transform(text), self._signals(text)
-        joint, *ngrams, characters, borrowed, general = self._by_member(self.weights_)
+        joint, *ngrams, characters, encoder, borrowed, general = self._by_member(self.weights_)
         (joint_weights, joint_bias), width = self.joint_, sparse.tfidf.shape[1]
         columns = np.concatenate([X.indices for X in (sparse.tfidf, *sparse.ngrams)])
         names = self.features_.by_phrase(text, columns)
@@ -130,6 +139,9 @@ class Hybrid(SpaceMethod):
             parts.append(shares)
         names += [f"({name})" for name, block in dense.items() for _ in range(block.shape[1])]
         parts.append(self._dense(dense).T * joint_weights[width:] @ joint)
+        if ENCODER in self.resources_:
+            names.append(f"({ENCODER})")
+            parts.append(_scores(self.embedded_, self._embeddings(text)) @ encoder)
         if signals.REVIEWS in dense:
             names.append(f"({signals.REVIEWS})")
             parts.append(dense[signals.REVIEWS][:, :1] @ borrowed)
@@ -155,6 +167,9 @@ class Hybrid(SpaceMethod):
         # Every token stays in place, so that it lines up with its negation and contrast marks.
         view = View(self.language_, forms=self.forms)
         return dict(signals.signals(texts, self.language_, self.resources_, view))
+
+    def _embeddings(self, texts: Corpus) -> csr_array:
+        return as_sparse(self.resources_[ENCODER].outputs(texts))
 
     def _standardise(self, dense: dict[str, np.ndarray]) -> None:
         columns = np.hstack(list(dense.values()))
@@ -195,13 +210,16 @@ class Hybrid(SpaceMethod):
             scores.append(np.hstack([_scores(model, X[held]) for X in matrices]))
         return fit(np.arange(len(y)), warm), np.vstack(scores)
 
-    def _member_scores(self, sparse: Matrices, dense: dict[str, np.ndarray]) -> np.ndarray:
+    def _member_scores(self, texts: Corpus) -> np.ndarray:
+        sparse, dense = self.features_.transform(texts), self._signals(texts)
         (weights, bias), width = self.joint_, sparse.tfidf.shape[1]
         joint = products(sparse.tfidf, weights[:width])
         joint += batch.row_products(self._dense(dense), weights[width:])
         scores = [joint + bias, *map(self.ngrams_.scores, sparse.ngrams)]
         if self.characters_ is not None and sparse.characters is not None:
             scores.append(self.characters_.scores(sparse.characters))
+        if ENCODER in self.resources_:
+            scores.append(_scores(self.embedded_, self._embeddings(texts)))
         return np.hstack([*scores, *_borrowed(dense)])
 
     def _fit_stacker(self, scores: np.ndarray, y: np.ndarray, held: np.ndarray) -> None:
@@ -239,7 +257,7 @@ class Hybrid(SpaceMethod):
     def _by_member(self, rows: np.ndarray) -> list[np.ndarray]:
         """Rows that go with `_member_scores`, for each member. An absent member has none."""
         spans = 3 if self.features_.long_texts else 1
-        present = [1, *[1] * spans, self.characters_ is not None]
+        present = [1, *[1] * spans, self.characters_ is not None, ENCODER in self.resources_]
         sizes = [*np.multiply(present, len(self.joint_[1])), signals.REVIEWS in self.resources_]
         return np.split(rows, np.cumsum(sizes))
 
