@@ -48,7 +48,7 @@ def semeval():
 
 
 def short_texts():
-    """100,000 tweets and comments in three classes for training, and the other 19,000 for testing."""
+    """100,000 tweets and comments in three classes for training, and 19,000 for testing."""
     texts, labels = [], []
     for name in ("semeval-2017", "goemotions", "tweet-extraction"):
         data = polarity.load_dataset(name)

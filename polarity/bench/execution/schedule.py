@@ -87,9 +87,7 @@ class Schedule:
         for job in jobs:
             send_by_value(type(job.model))
             self._code[id(job)] = code_digest(job.model)
-        # Jobs with nothing to gather come first, so that no core waits behind word2vec.
-        ordered = sorted(jobs, key=lambda job: _gathers(job.model))
-        self._to_gather.extend((job, split) for job in ordered for split in splits)
+        self._to_gather.extend(sorted(((job, n) for n in splits for job in jobs), key=_turn))
         threads = [threading.Thread(target=self._lane, daemon=True) for _ in range(lanes)]
         with progress_bars(progress) as self._bars:
             self._bar = self._bars.add_task("starting", total=len(self._to_gather))
@@ -245,6 +243,15 @@ class Schedule:
             self.shared_seconds["compiled code"] += outcome.compile_seconds
             self.journal.keep(ready.key, outcome)
         return outcome
+
+
+def _turn(work: tuple[Job, int]) -> tuple[bool, bool]:
+    """Jobs with nothing to gather come first, so that no core waits behind word2vec.
+
+    Then one with costly queries gathers for its first split, since the run will end with it.
+    """
+    job, split = work
+    return _gathers(job.model), split > 0 or not _divisible(job.model)
 
 
 def _gathers(model: Any) -> bool:
