@@ -23,14 +23,17 @@ OPTIONS = {
     "positive=excellent,negative=poor calibrate=true",
     "afinn": "rules=false negation=1 negation=-1 negation=0 negation_reach=3 inflections=false "
     "neutral_band=0 calibrate=true",
-    "pa": "order_bonus=false afinn_weighting=false class_quota=false order_quota=false "
-    "unordered=true lexicon_attributes=false feature_voting=true retained=0.2 adapt=true "
-    "subjective_only=true ngrams=1 ngrams=5 features=10000 average=false C=1 "
-    "min_texts=1 balance=none",
+    "pa": "features=100 features=300 features=1000 features=3000 features=10000 average=false C=1 "
+    "balance=none",
+    # At this size, each of the three corpora has several candidates for each place.
+    "pa:features=1000": "order_bonus=false afinn_weighting=false class_quota=false "
+    "order_quota=false unordered=true lexicon_attributes=false feature_voting=true retained=0.2 "
+    "adapt=true subjective_only=true min_texts=1 ngrams=1 ngrams=5",
     "winnow": "balanced=false margin=0 average=false",
     "stack": "members=pa+ngram-lm members=winnow+pa+ngram-lm+tally+afinn members=pa+pa+pa",
-    "embedding-lr": "architecture=cbow join_particles=true average=tfidf unlabelled=none",
-    "wmd-knn": "k=9 weighting=tfidf remove_shared=true balance=none "
+    "embedding-lr": "vectors=random architecture=cbow join_particles=true average=tfidf "
+    "unlabelled=none",
+    "wmd-knn": "vectors=random k=9 weighting=tfidf remove_shared=true balance=none "
     "balance=downsample,max_references=600 keywords=500 genetic_budget=30 max_words=40",
     "hybrid": "borrow=false lexicon=none unlabelled=none prior_correction=0 prior_correction=1",
 }
@@ -51,7 +54,11 @@ def development_splits():
 
 
 def main(methods):
-    specs = [f"{m}{o}" for m in methods for o in ["", *(f":{o}" for o in OPTIONS[m].split())]]
+    variants = {
+        method: {o: f"{method}{',' if ':' in method else ':'}{o}" for o in OPTIONS[method].split()}
+        for method in methods
+    }
+    specs = [spec for method, own in variants.items() for spec in (method, *own.values())]
     columns = {}
     for name, train, held in development_splits():
         plain = (
@@ -61,15 +68,11 @@ def main(methods):
         report = polarity.compare(specs, next(plain), test=next(plain), metric="accuracy")
         columns[name] = {row["method"]: 100 * row.get("macro_f1", np.nan) for row in report.results}
     rows = []
-    for spec in specs:
-        method, _, option = spec.partition(":")
-        if option:
+    for method, own in variants.items():
+        rows.append([f"**{method}**", *(f"**{s[method]:.1f}**" for s in columns.values()), ""])
+        for option, spec in own.items():
             changes = [scores[spec] - scores[method] for scores in columns.values()]
             rows.append([f"`{option}`", *(f"{c:+.1f}" for c in [*changes, np.mean(changes)])])
-        else:
-            rows.append(
-                [f"**{method}**", *(f"**{scores[method]:.1f}**" for scores in columns.values()), ""]
-            )
     print(tabulate(rows, ["option", *columns, "mean"], "github", disable_numparse=True))
 
 

@@ -5,7 +5,9 @@ python benchmarks/reproduce.py hybrid     one of them, by name
 """
 
 import argparse
+import tempfile
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from tabulate import tabulate
@@ -53,11 +55,11 @@ PAPERS = [
     ("sentirueval-telecom", None, TFIDF_SVM, 51.3, REFERENCE),
 ]
 BEST_CLASSIC = [
-    ("pang-lee", None, 90.2, "best classic result" + UNCHECKED),
+    ("pang-lee", None, 91.6, "Nguyen et al. 2014"),
     ("mr", None, 79.4, WANG),
     ("imdb", None, 91.82, "Mesnil et al. 2015"),
     ("sst2", None, 83.1, "Socher et al. 2013" + UNCHECKED),
-    ("semeval", "2013", 69.02, "NRC-Canada"),
+    ("semeval", "2013", 70.45, "Kiritchenko et al. 2014"),
     ("semeval", "2015", 64.84, "Webis" + UNCHECKED),
     ("muchocine", None, 88.6, "best classic result" + UNCHECKED),
     ("sentirueval-banks", None, 55.17, "the winning entry"),
@@ -68,16 +70,13 @@ HYBRID = [(corpus, test, "hybrid", *rest) for corpus, test, *rest in BEST_CLASSI
     for corpus, test, *rest in BEST_CLASSIC
     if corpus in ("pang-lee", "mr", "sst2", "semeval")
 ]
-WMD = [
-    ("muchocine", None, "wmd-knn", 71, "García Chávez 2018"),
-    ("coah", None, "wmd-knn", 83, "García Chávez 2018, on other hotel reviews"),
-]
+NEURAL = ("transformer", "encoder-lr", "hybrid:encoder=auto")
 RESTAURANTS = {
     "category F1, trained": (63.9, 88.6),
     "term polarity, trained": (64.3, 81.0),
     "term F1, no labels": (47.2, 84.0),
 }
-AGEING = ["hybrid", "svm", "nb", "embedding-lr", "afinn"]
+AGEING = ["hybrid", "svm", "nb", "embedding-lr", "embedding-lr:vectors=random", "afinn"]
 TIME_GAPS = {
     "semeval": (2013, [2013, 2014, 2015]),
     "sentirueval-banks": ("2013-12..2014-08", [2015]),
@@ -92,17 +91,15 @@ def scores(corpus, methods):
     return {(row["method"], row["test"]): row for row in report.results}, report.results[0]["test"]
 
 
-def metric_of(corpus, method):
-    if corpus.startswith(("semeval", "sentirueval")):
-        return "f1_pn"
-    return "balanced_accuracy" if (corpus, method) == ("coah", "wmd-knn") else "accuracy"
+def metric_of(corpus):
+    return "f1_pn" if corpus.startswith(("semeval", "sentirueval")) else "accuracy"
 
 
 def side_by_side(rows):
     table = []
     for corpus, test, method, theirs, source in rows:
         found, only_test = scores(corpus, tuple(row[2] for row in rows if row[0] == corpus))
-        metric = metric_of(corpus, method)
+        metric = metric_of(corpus)
         ours = 100 * found[method, test or only_test][metric]
         table.append(
             [f"{corpus} {test or ''}", metric, method, ours, theirs, ours - theirs, source]
@@ -111,14 +108,47 @@ def side_by_side(rows):
     print(tabulate(table, headers, "github", floatfmt=["", "", "", ".2f", ".2f", "+.2f"]), "\n")
 
 
-def languages():
+def languages(methods=("hybrid", "svm")):
     names = [name for name in CATALOGUE if name.startswith("umsab-")]
     rows = [[name] for name in names]
     for row in rows:
-        found, test = scores(row[0], ("hybrid", "svm"))
-        row += [100 * found[method, test]["macro_f1"] for method in ("hybrid", "svm")]
+        found, test = scores(row[0], methods)
+        row += [100 * found[method, test]["macro_f1"] for method in methods]
     rows.append(["mean", *np.mean([row[1:] for row in rows], axis=0)])
-    print(tabulate(rows, ["macro F1", "hybrid", "svm"], "github", floatfmt=".2f"), "\n")
+    print(tabulate(rows, ["macro F1", *methods], "github", floatfmt=".2f"), "\n")
+
+
+def neural():
+    if NEURAL[0] not in polarity.available():
+        return print("the neural rows need: pip install '.[neural]'\n")
+    for corpus in ("sst2", "semeval"):
+        print(polarity.compare(NEURAL[corpus != "sst2" :], corpus), "\n")
+    return languages(NEURAL[1:])
+
+
+def tweets():
+    """What outside tweets add to hybrid on semeval, as unlabelled text and as labelled."""
+    from general import load
+
+    mix = [
+        "goemotions",
+        "tweet-extraction",
+        "vader-tweets",
+        "vader-amazon",
+        "vader-nyt",
+        "pros-cons",
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "others.polarity")
+        polarity.create("general").train(list(map(load, mix))).save(file)
+        methods = {
+            "plain": polarity.create("hybrid"),
+            "vectors": polarity.create("hybrid", unlabelled=mix[:3]),
+            "labels": polarity.create("hybrid", borrow=file),
+        }
+        results = polarity.compare(methods, "semeval").results
+    rows = [[row["method"], row["test"], 100 * row["f1_pn"]] for row in results]
+    print(tabulate(rows, ["hybrid", "test", "F1-PN"], "github", floatfmt=".2f"), "\n")
 
 
 def mixed_tweets():
@@ -151,11 +181,12 @@ def time_gaps():
 TABLES = {
     "papers": lambda: side_by_side(PAPERS),
     "hybrid": lambda: side_by_side(HYBRID),
-    "wmd": lambda: side_by_side(WMD),
     "languages": languages,
     "mixed": mixed_tweets,
     "aspects": restaurants,
     "time-gap": time_gaps,
+    "tweets": tweets,
+    "neural": neural,
 }
 
 if __name__ == "__main__":

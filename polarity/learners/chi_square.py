@@ -1,4 +1,4 @@
-"""Chi-square feature selection with quotas (after Cui et al. 2006)."""
+"""Chi-square feature selection with quotas."""
 
 import numpy as np
 

@@ -21,7 +21,7 @@ from polarity.text.ignoring import Ignored, without
 
 N = TypeVar("N", bound=Network)
 
-ENCODER, _CLASSIFIER, _SEEN = "encoder", "classifier", "seen"
+ENCODER, _CLASSIFIER, _SEEN = "encoder", "classifier", "leak check"
 _ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ENGLISH_CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -1,4 +1,4 @@
-"""Methods over word vectors, and logistic regression on their mean (Rubtsova 2018)."""
+"""Methods over word vectors, and logistic regression on their mean (after Rubtsova 2018)."""
 
 from collections.abc import Iterable
 from functools import partial

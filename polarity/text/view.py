@@ -32,7 +32,7 @@ class View(Storable):
     content_only: bool = False  # drop stop words and punctuation
     adjectives_only: bool = False
     join_particles: bool = False
-    rewrite: bool = False  # expand contractions and merge variants, after Cui et al. (2006)
+    rewrite: bool = False  # expand contractions and merge variants
 
     def __post_init__(self) -> None:
         if self.adjectives_only and not self.language.tagged:

@@ -6,6 +6,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 import polarity
+from polarity.core import registry
 from polarity.core.specs import parse_specs
 from polarity.testing import check_method
 
@@ -89,3 +90,13 @@ def test_any_spec_gives_a_model_or_a_clear_error(text):
         assert str(error)
     else:
         assert all(hasattr(model, "fit") for model in models)
+
+
+@pytest.mark.parametrize("spec", ["encoder-lr", "transformer", "hybrid:encoder=auto"])
+def test_without_the_extra_a_neural_row_is_skipped_and_says_how_to_get_it(
+    spec, reviews, monkeypatch
+):
+    monkeypatch.setattr(registry, "find_spec", lambda module: None)
+    rows = polarity.compare(["nb", spec], reviews, folds=2).results
+    assert (rows[1]["status"], "[neural]" in rows[1]["reason"]) == ("skipped", True)
+    assert not {"encoder-lr", "transformer"} & set(polarity.available())

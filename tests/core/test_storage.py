@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polarity
+from polarity.core import storage
 from polarity.testing import sample
 
 # Never regenerate these: they stand for the files that users have kept.
@@ -172,3 +173,17 @@ def test_what_cannot_be_saved_is_named(saved, tmp_path):
     model.helper_ = print
     with pytest.raises(polarity.PolarityError, match=r"model\.helper_"):
         model.save(tmp_path / "m")
+
+
+@pytest.mark.parametrize("kind", ["i4", "u8", "f4", "f8", "i1"])
+@pytest.mark.parametrize("rising", [False, True])
+def test_large_arrays_come_back_bit_for_bit(kind, rising, tmp_path):
+    array = np.frombuffer(np.random.default_rng(0).bytes(48_000), kind)
+    array = np.sort(array) if rising else array.reshape(2, -1).T
+    storage.write_object(array, tmp_path / "a")
+    found = storage.read_object(tmp_path / "a")
+    assert (found.dtype, found.shape, found.tobytes()) == (
+        array.dtype,
+        array.shape,
+        array.tobytes(),
+    )

@@ -1,4 +1,4 @@
-"""The learners over chi-square n-grams (after Cui et al. 2006)."""
+"""Three learners over chi-square n-grams (Cui et al. 2006), and a tally for the stack."""
 
 from typing import Any, Literal
 
@@ -63,14 +63,16 @@ class OnlineMethod(Selection, LinearMethod, Incremental):
         if not self.adapt:
             return super().class_scores(texts)
         (training, y, costs), X = self.training_, self.features_.transform(texts)
-        scores = []
+        scores = np.empty((len(texts), len(self.intercepts_)))
+        # Files are often sorted by class, and a group of one class would skew its features.
+        order = np.random.default_rng(self.random_state).permutation(len(texts))
         for start in range(0, len(texts), _ADAPT_GROUP):
-            group = X[start : start + _ADAPT_GROUP]
+            rows = order[start : start + _ADAPT_GROUP]
             # The last column keeps the matrix from being empty.
-            seen = np.union1d(group.indices, X.shape[1] - 1)
+            seen = np.union1d(X[rows].indices, X.shape[1] - 1)
             weights, intercepts = self._train(training[:, seen], y, costs)
-            scores.append(group[:, seen] @ weights + intercepts)
-        return np.concatenate(scores)
+            scores[rows] = X[rows][:, seen] @ weights + intercepts
+        return scores
 
     def evidence(self, text: Corpus) -> Evidence | None:
         return None if self.adapt else super().evidence(text)
@@ -110,12 +112,12 @@ class PassiveAggressiveMethod(OnlineMethod):
 class WinnowMethod(OnlineMethod):
     """Winnow (Littlestone 1988): balanced with a margin, or the textbook form."""
 
-    promotion: Positive = 1.05
+    promotion: Positive | Literal["auto"] = "auto"
     balanced: bool = True
     margin: float = 0.05
     threshold: float | None = None
 
-    grid = "promotion=1.05|1.02|1.2"
+    grid = "promotion=auto|1.02|1.2"
 
     def learner(self, **shared: Any) -> OnlineLearner:
         margin = self.margin if self.balanced else 0.0
@@ -124,7 +126,10 @@ class WinnowMethod(OnlineMethod):
             "margin": margin,
             "threshold": self.threshold,
         }
-        return Winnow(promotion=self.promotion, **form, **shared)
+        # The textbook form must climb to its threshold, which small steps never do.
+        usual = 1.05 if self.balanced else 2.0
+        promotion = usual if isinstance(self.promotion, str) else self.promotion
+        return Winnow(promotion=promotion, **form, **shared)
 
 
 @parameters

@@ -1,4 +1,4 @@
-"""Choosing n-grams by chi-square, and giving them values (after Cui et al. 2006)."""
+"""Choosing n-grams by chi-square (Cui et al. 2006), with a later report's weights and options."""
 
 from collections.abc import Iterable
 from dataclasses import fields

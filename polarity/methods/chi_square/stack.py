@@ -1,4 +1,4 @@
-"""A perceptron over the verdicts of several methods (after Cui et al. 2006)."""
+"""A perceptron over the verdicts of several methods."""
 
 from copy import copy
 from dataclasses import fields

@@ -97,12 +97,14 @@ class General(PolarityClassifier):
         return decisions[:, highest] - decisions[:, lowest], highest
 
     def _chosen(self) -> GeneralModel:
-        if self.model is None:
-            return ready_made()
-        saved = read_object(self.model)
-        if not isinstance(saved, General):
-            raise PolarityError(f"{self.model} was not made by polarity train --method general")
-        return saved.resources_[GENERAL]
+        return ready_made() if self.model is None else trained_model(self.model)
+
+
+def trained_model(path: str | os.PathLike) -> GeneralModel:
+    saved = read_object(path)
+    if not isinstance(saved, General):
+        raise PolarityError(f"{path} was not made by polarity train --method general")
+    return saved.resources_[GENERAL]
 
 
 def class_weights(places: list[float]) -> tuple[np.ndarray, np.ndarray]:

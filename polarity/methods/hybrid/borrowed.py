@@ -1,14 +1,17 @@
 """What other labelled corpora teach about sentiment, for `hybrid` to borrow."""
 
+import os
 from datetime import date
 
 import numpy as np
 
 from polarity.core.caching import cached
 from polarity.core.storage import FORMAT
+from polarity.errors import NotApplicable
 from polarity.labels import POSITIVE
 from polarity.languages import Language
 from polarity.learners.batch import RatioSvm
+from polarity.methods.general.method import trained_model
 from polarity.methods.general.model import GeneralModel, ready_made
 from polarity.model.base import Guard
 from polarity.resources.background import Background, is_imdb_test
@@ -36,15 +39,23 @@ class ReviewModel(Storable):
         self.origin = ""
 
 
-def general_model(training: Corpus, language: Language, guard: Guard | None) -> GeneralModel | None:
-    """The ready-made model, unless language, dates or a shared source rule it out."""
-    if not language.is_english or (guard and guard.begins_by(_GENERAL_PUBLISHED)):
-        return None
-    if guard and (set(ready_made().sources) & set(guard.test_sources) or is_imdb_test(guard.test)):
+def general_model(
+    source: bool | str | os.PathLike, training: Corpus, language: Language, guard: Guard | None
+) -> GeneralModel | None:
+    """The ready-made model or a user's own, unless language, dates or a source rule it out."""
+    if isinstance(source, bool):
+        if not language.is_english or (guard and guard.begins_by(_GENERAL_PUBLISHED)):
+            return None
+        model = ready_made()
+    else:
+        model = trained_model(source)
+        if not model.language.covers(language):
+            raise NotApplicable(f"{source} is for {model.language}, and this text is in {language}")
+    if guard and (set(model.sources) & set(guard.test_sources) or is_imdb_test(guard.test)):
         return None
     # Training rows that it has seen would make it look better to the stacker than it is.
     parts = [training, guard.test] if guard else [training]
-    return None if any(map(ready_made().has_seen, parts)) else ready_made()
+    return None if any(map(model.has_seen, parts)) else model
 
 
 def review_model(reviews: Background) -> ReviewModel:

@@ -48,11 +48,12 @@ class Hybrid(SpaceMethod):
     The members are an SVM on TF-IDF and dense signals, an NBSVM on trigrams weighted by their place
     in the text, an NBSVM on character n-grams, a model of IMDB reviews, and `general`. With an
     `encoder`, which is `auto` or a model's name, an SVM on sentence embeddings joins them.
+    `borrow` may name a file from `polarity train --method general`, to take `general`'s place.
     `prior_correction` is how far decisions move from the training priors towards equal ones.
     """
 
     lexicon: word_lists.Source = "auto"
-    borrow: bool = True
+    borrow: bool | str | os.PathLike = True
     prior_correction: Share = 0.5
     folds: Folds = 5
     encoder: str | os.PathLike | None = None
@@ -72,7 +73,7 @@ class Hybrid(SpaceMethod):
         if self.borrow and wants_outside_text(self.unlabelled):
             if (reviews := film_reviews(training, language, guard)) is not None:
                 found[signals.REVIEWS] = review_model(reviews)
-            if (general := general_model(training, language, guard)) is not None:
+            if (general := general_model(self.borrow, training, language, guard)) is not None:
                 found[GENERAL] = general
         if self.encoder is not None:
             found[ENCODER] = encoder_for(self.encoder, language, training, guard, self.ignore)

@@ -100,3 +100,13 @@ def test_the_documented_command_rebuilds_the_shipped_model(mirror, run, rt, tmp_
     new, shipped = polarity.load_model(tmp_path / "new.model"), polarity.load_model("general")
     assert new.resources_[GENERAL].origin == shipped.resources_[GENERAL].origin
     assert np.mean(new.predict(rt.texts) == shipped.predict(rt.texts)) > 0.98
+
+
+def test_hybrid_borrows_a_users_own_general_model_unless_it_has_seen_the_rows(rt, tmp_path):
+    rt = rt.take(np.random.default_rng(0).permutation(len(rt)))
+    theirs, ours = rt.take(slice(1500)), rt.take(slice(1500, 1550))
+    polarity.create("general").train([theirs]).save(tmp_path / "mine.polarity")
+    hybrid = polarity.create("hybrid", borrow=tmp_path / "mine.polarity")
+    borrowed = hybrid.gather(polarity.Corpus.of(ours.texts), None)[GENERAL]
+    assert list(borrowed.sources) == [theirs.name]
+    assert GENERAL not in hybrid.gather(polarity.Corpus.of(theirs.texts[:50]), None)
