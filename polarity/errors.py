@@ -5,11 +5,29 @@ from difflib import get_close_matches
 
 
 class PolarityError(ValueError):
-    """Bad usage or bad input."""
+    """Bad usage or bad input. It is a `ValueError`, whose message names the cause.
+
+    Examples
+    --------
+    >>> try:
+    ...     polarity.load_model("nb")
+    ... except polarity.PolarityError as error:
+    ...     print(error)
+    nb needs labels: make a model with polarity train, or fit it
+    """
 
 
 class NotApplicable(PolarityError):
-    """A method cannot serve this data. The benchmark shows a skipped row with the reason."""
+    """A method cannot serve this data. The benchmark shows a skipped row with the reason.
+
+    Examples
+    --------
+    >>> try:
+    ...     polarity.load_model("vader", language="es")
+    ... except polarity.NotApplicable as error:
+    ...     print(error)
+    VADER's rules are English, and this text is in Spanish
+    """
 
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> PolarityError:

@@ -30,7 +30,17 @@ _QUERIES = ["a truly wonderful plot", "a really awful plot", "the recent film", 
 
 
 def check_method(method: Any) -> None:
-    """Check an unfitted classifier, its class, or a method spec such as `"nb:alpha=0.5"`."""
+    """Check that a method keeps the rules of a classifier, or raise `AssertionError`.
+
+    Parameters
+    ----------
+    method
+        An unfitted classifier, its class, or a spec such as `"nb:alpha=0.5"`.
+
+    Examples
+    --------
+    >>> polarity.testing.check_method("nb")
+    """
     if isinstance(method, str):
         method = create_from_spec(method)
     model = method() if isinstance(method, type) else method

@@ -1,16 +1,17 @@
 """The examples in the README and the manual run as written."""
 
+import doctest
 import re
 import shlex
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 
 import polarity
-from polarity.core import registry
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\w+\.py)\n")
 
@@ -20,8 +21,10 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_examples(page, reviews_csv, run):
+def test_examples(page, reviews_csv, run, request):
     """A Python block that starts with a file name is saved under it. The others are run."""
+    if page.name.startswith("tutorial"):
+        request.getfixturevalue("mirror")
     namespace = {"__name__": "__main__"}
     for kind, code in examples(page):
         if named := FILE_NAME.match(code):
@@ -34,11 +37,21 @@ def test_examples(page, reviews_csv, run):
             assert (program, status) == ("polarity", 0), f"{line}\n{notes}"
 
 
-def test_the_readmes_plugin_conforms(tmp_path):
-    [code] = [code for _, code in examples(PAGES[0]) if FILE_NAME.match(code)]
-    (tmp_path / "readme_plugin.py").write_text(code, encoding="utf-8")
-    registry.load_plugin(str(tmp_path / "readme_plugin.py"))
-    polarity.testing.check_method(polarity.available()[-1])
+DOCUMENTED = re.findall(r"^::: (.*)", (ROOT / "docs/api.md").read_text("utf-8"), re.MULTILINE)
+
+
+def test_every_public_name_is_in_the_api_reference():
+    assert {f"polarity.{name}" for name in polarity.__all__} <= set(DOCUMENTED)
+
+
+@pytest.mark.parametrize("name", DOCUMENTED)
+def test_each_docstring_has_an_example_that_is_right(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    found = resolve_name(name)
+    names = {"polarity": polarity, found.__name__: found}
+    test = doctest.DocTestParser().get_doctest(found.__doc__, names, name, None, None)
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert attempted and not failed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

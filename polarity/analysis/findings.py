@@ -1,6 +1,7 @@
 """Which differences between groups, and which changes, are more than noise.
 
-Each text is marked as of a class or not, and the marks are compared by Fisher's exact test.
+Each text is marked as of a class or not, and the marks are compared by Fisher's exact test. A
+model's marks can differ where the truth does not, so the corrected shares must differ too.
 """
 
 from collections.abc import Iterator
@@ -10,12 +11,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polarity.analysis.document import Finding
-from polarity.stats.shares import Shares
+from polarity.stats.shares import Estimates, Shares
 from polarity.stats.significance import fisher_p_values, holm
 
 #: The chance of any false finding in each of three kinds: groups, time and topics.
 ALPHA_EACH = 0.04 / 3
 FEWEST_TEXTS = 20
+# A one-sided 95% bound, as a share of half a two-sided interval.
+_ONE_SIDED = 0.84
 _MOST_CHANGES, _MOST_GROUPS_FOLLOWED = 4, 20
 
 
@@ -28,34 +31,31 @@ class Axis(NamedTuple):
 
 @dataclass
 class Tests:
-    """`marks` has, for each class that is tested, its name, its column and each text's mark."""
+    """`marks` has, for each class that is tested, its name, its column and each text's mark.
+
+    The marks of the rows `among` count, and these tests are one of `sets` such.
+    """
 
     shares: Shares
     marks: list[tuple[str, int, np.ndarray]]
+    among: np.ndarray
+    sets: int
 
     def of_groups(self, groups: Axis) -> list[Finding]:
         count = len(groups.names)
-        sizes = np.bincount(groups.codes, minlength=count)
+        hits, sizes = self._counts(groups, self.among)
         tested = np.flatnonzero((sizes >= FEWEST_TEXTS) & (sizes.sum() - sizes >= FEWEST_TEXTS))
         # Of two groups, each is the other's rest, so there is one comparison.
         tested = tested[:1] if count == 2 else tested
-        hits = np.array([np.bincount(groups.codes, marked, count) for *_, marked in self.marks])
         totals = hits.sum(axis=1, keepdims=True)
         raw = fisher_p_values(hits[:, tested], sizes[tested], totals, sizes.sum())
-        p_values = np.reshape(holm(raw.ravel().tolist()), raw.shape)
+        p_values = np.reshape(holm(raw.ravel().tolist()), raw.shape) * self.sets
         estimates, found = self.shares.of(groups.codes, count), []
-        for group, column in zip(tested, p_values.T, strict=True):
+        for group, column in zip(tested.tolist(), p_values.T, strict=True):
             for (name, at, _), p_value, counts in zip(self.marks, column, hits, strict=True):
-                own = estimates.shares[group, at]
-                others = np.delete(np.arange(count), group)
-                rest = (
-                    np.average(estimates.shares[others, at], weights=sizes[others])
-                    if p_value < ALPHA_EACH
-                    else own
-                )
                 lead = counts[group] / sizes[group] - counts.sum() / sizes.sum()
-                if _agree(own - rest, lead):
-                    label = groups.names[group]
+                if p_value < ALPHA_EACH and (apart := _apart(estimates, group, at, lead)):
+                    (own, rest), label = apart, groups.names[group]
                     sentence = (
                         f"{label} has {'more' if own > rest else 'fewer'} {name} texts than the "
                         f"rest: {own:.0%} against {rest:.0%}."
@@ -75,7 +75,7 @@ class Tests:
                 for g in largest
                 if sizes[g] >= 5 * FEWEST_TEXTS
             ]
-        share = 0.5 if followed else 1.0
+        share = (0.5 if followed else 1.0) / self.sets
         dated = periods.codes >= 0
         found = list(self._changes(periods, dated, None, 1 / share, _MOST_CHANGES))
         found.sort(key=lambda each: str(each["period"]))
@@ -86,15 +86,18 @@ class Tests:
             found += [each for each in own if each["period"] not in told]
         return found
 
+    def _counts(self, axis: Axis, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """By group or period: how many of these rows have each mark, and how many there are."""
+        codes, count = axis.codes[rows], len(axis.names)
+        hits = [np.bincount(codes, marked[rows], count) for *_, marked in self.marks]
+        return np.array(hits), np.bincount(codes, minlength=count)
+
     def _changes(
         self, periods: Axis, rows: np.ndarray, group: str | None, times: float, most: int
     ) -> Iterator[Finding]:
         """The clearest change, and then the clearest in what lies on each side of it."""
         count = len(periods.names)
-        sizes = np.bincount(periods.codes[rows], minlength=count)
-        hits = np.array(
-            [np.bincount(periods.codes[rows], marked[rows], count) for *_, marked in self.marks]
-        )
+        hits, sizes = self._counts(periods, rows & self.among)
         stretches = [np.flatnonzero(sizes)]
         while stretches and most:
             stretch = stretches.pop(0)
@@ -106,11 +109,10 @@ class Tests:
             sides = np.full(count + 1, -1)
             sides[inside], sides[outside] = 0, 1
             name, column, _ = self.marks[clearest.mark]
-            own, rest = self.shares.of(np.where(rows, sides[periods.codes], -1), 2).shares[
-                :, column
-            ]
-            if not _agree(own - rest, clearest.lead):
+            estimates = self.shares.of(np.where(rows, sides[periods.codes], -1), 2)
+            if not (apart := _apart(estimates, 0, column, clearest.lead)):
                 continue
+            own, rest = apart
             period, last = periods.names[inside[0]], periods.names[inside[-1]]
             where, verb = "" if group is None else f" in {group}", "rose" if own > rest else "fell"
             if not clearest.lasts:
@@ -155,9 +157,37 @@ def _clearest(hits: np.ndarray, sizes: np.ndarray) -> _Change | None:
     )
 
 
-def _agree(estimated: float, marked: float) -> bool:
-    """Whether the corrected shares differ by a point or more, and the way that the marks do."""
-    return abs(estimated) >= 0.01 and estimated * marked > 0
+def _apart(estimates: Estimates, at: int, column: int, lead: float) -> tuple[float, float] | None:
+    """One entry's share and the others', if they differ clearly and the way that the marks do."""
+    shares, low, high = (each[:, column] for each in estimates[2:])
+    weights = np.where(np.arange(len(shares)) == at, 0, estimates.texts)
+    weights = weights / weights.sum()
+    own_reach, reaches = (shares - low, high - shares)[:: 1 if lead > 0 else -1]
+    doubt = _ONE_SIDED * np.hypot(own_reach[at], np.linalg.norm(weights * reaches))
+    own, rest = shares[at], weights @ shares
+    return (own, rest) if (own - rest) * np.sign(lead) >= max(doubt, 0.01) else None
+
+
+def differences(
+    shares: Shares,
+    marks: list[tuple[str, int, np.ndarray]],
+    groups: Axis | None,
+    periods: Axis | None,
+) -> list[Finding]:
+    """By all the marks, and then by the labels alone, which show what the model cannot see."""
+    everything = np.ones(len(shares.values), bool)
+    sets = [everything, np.isin(np.arange(len(everything)), shares.known)][: 1 + shares.corrects]
+    of_groups: list[Finding] = []
+    of_time: list[Finding] = []
+    for among in sets:
+        tests = Tests(shares, marks, among, len(sets))
+        for found, new in (
+            (of_groups, tests.of_groups(groups) if groups else []),
+            (of_time, tests.of_time(periods, groups) if periods else []),
+        ):
+            told = {each["group"] for each in found}
+            found += [each for each in new if each["group"] not in told]
+    return of_groups + of_time
 
 
 def finding(

@@ -32,7 +32,6 @@ from polarity.text.ignoring import Ignored, without
 from polarity.text.view import stemmed
 
 FEWEST_LABELS = 20
-_OWN_MODEL = "logistic regression"
 _FOLDS, _MOST_TRAINING_ROWS = 5, 30_000
 _BATCH_ROWS, _BATCH_CHARACTERS, _SAMPLE = 50_000, 16_000_000, 2000
 # The length of the ready model's scores, beside TF-IDF rows of length 1.
@@ -121,7 +120,7 @@ class Judge:
         except NotApplicable:
             if model is not None:
                 raise
-            judge.name = _OWN_MODEL
+            judge.name = "logistic regression"
         return judge
 
     def answers(self, rows: Rows, check_language: bool) -> tuple[np.ndarray, list[Any]]:
@@ -199,15 +198,15 @@ class Judge:
         )
         texts = self.corpus(rows, known[:: len(known) // _SAMPLE + 1])
         # A model's errors on rows that it was trained on say nothing of its errors on the rest.
+        ready = self.ready
         general = getattr(self.ready, "resources_", {}).get(GENERAL)
         if general is not None and not needs_labels(self.ready) and general.has_seen(texts):
-            self.notes.append(f"{self.name} was trained on these texts, so only the labels teach")
-            self.name, self.ready = _OWN_MODEL, None
+            self.notes.append(f"{self.name} was trained on these texts, so afinn takes its place")
+            self.name, ready = "afinn", resolve.load_model("afinn", language=self.language.code)
         elif self.learner is None and self._has_learnt(texts, rows, others):
             self.notes.append(f"{self.name} has seen these labels, so it is trained again on them")
             self.learner, self.ready = clone(self.ready, safe=False), None
         # As a function, the ready model is not reset when the learner is copied.
-        ready = self.ready
         adapted = Adapted(
             ready=None if ready is None else lambda texts: chances_of(ready, texts),
             language=self.language.code,

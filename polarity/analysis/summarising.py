@@ -7,7 +7,7 @@ import numpy as np
 
 from polarity.analysis.complaints import Topics
 from polarity.analysis.document import FORMAT, Accuracy, Document, Entry
-from polarity.analysis.findings import FEWEST_TEXTS, Axis, Tests
+from polarity.analysis.findings import FEWEST_TEXTS, Axis, differences
 from polarity.analysis.judging import FEWEST_LABELS, Judge, has_enough_labels
 from polarity.analysis.rows import PURPOSE, Rows, pass_on, read_rows
 from polarity.analysis.summary import Summary
@@ -92,7 +92,7 @@ def summarise(
     marks = {name: _marks(chances[:, at], known, at, overall) for at, name in enumerate(names)}
     polar = [name for name in (NEGATIVE, POSITIVE) if name in names]
     tested = (polar or names)[: 1 if len(names) == 2 else None]
-    tests = Tests(shares, [(name, names.index(name), marks[name]) for name in tested])
+    compared = [(name, names.index(name), marks[name]) for name in tested]
     texts, brands = [rows.texts[row] for row in kept.tolist()], groups.names if groups else []
     topics = {
         name: Topics.of(
@@ -106,9 +106,7 @@ def summarise(
         for name in polar
     }
     complaints = topics.get(NEGATIVE)
-    findings = (tests.of_groups(groups) if groups else []) + (
-        tests.of_time(periods, groups) if periods else []
-    )
+    findings = differences(shares, compared, groups, periods)
     document: Document = {
         "format": FORMAT,
         "name": rows.name,

@@ -17,11 +17,16 @@ _SHOWN_GROUPS, _SHOWN_PERIODS, _SHOWN_TOPICS = 20, 24, 10
 
 
 class Summary:
-    """Shares, findings and topics. `data` is the document that `--json` writes.
+    """Shares, findings and topics. Printing it shows them as text.
+
+    Parameters
+    ----------
+    data : dict
+        The document that `--json` writes. It stays available as `data`.
 
     Examples
     --------
-    >>> import pandas as pd, polarity
+    >>> import pandas as pd
     >>> summary = polarity.summarise(pd.DataFrame({"text": ["Superb", "Awful"]}))
     >>> summary.to_dataframe()["negative"].tolist()
     [0.5]

@@ -38,10 +38,34 @@ def analyse(
 ) -> Summary:
     """Find each aspect's mentions, and the polarity of the clause around each.
 
-    `aspects` is None to discover them, names with keywords, or a trained `AspectModel`. `method`
-    is a spec such as "vader", a model file or an estimator; one that needs labels learns from
-    `training`, a dataset. `top` limits the aspects, by default to 20 if they were not named.
-    Words in `ignore` are neither aspects nor opinions.
+    Parameters
+    ----------
+    texts : iterable of str
+        The reviews.
+    aspects : optional
+        None to discover them, names with their keywords, or a trained `AspectModel`.
+    method : optional
+        A spec such as "vader", a model file or an estimator.
+    training : optional
+        The dataset that a method learns from, if it needs labels.
+    language : str
+        A code such as `es`. By default it is detected.
+    ignore : list of str, optional
+        Words that are neither aspects nor opinions.
+    top : int, optional
+        The most aspects to give. The default is 20 if they were not named.
+    examples : int
+        How many clauses to quote for each aspect and polarity.
+
+    Returns
+    -------
+    Summary
+        The aspects, most mentioned first. `summary["food"]` is one of them.
+
+    Examples
+    --------
+    >>> analyse(["The food was great but the service was awful"])["service"].negative
+    1
     """
     if examples < 0 or (top is not None and top < 1):
         raise PolarityError("top must be at least 1, and examples at least 0")

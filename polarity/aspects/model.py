@@ -39,6 +39,22 @@ class AspectModel(Storable):
     """Learns categories, terms and polarities: whichever of them the sentences are labelled with.
 
     It finds categories if it learnt any, and otherwise the terms that it saw.
+
+    Parameters
+    ----------
+    sentences
+        Labelled sentences, from `read_labelled`.
+    language : str
+        A code such as `es`. By default it is detected.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from polarity.aspects import read_labelled
+    >>> rows = {"text": ["Tasty pizza", "Rude waiter"] * 5, "aspect": ["food", "service"] * 5}
+    >>> pd.DataFrame(rows).to_csv("labelled.csv", index=False)
+    >>> AspectModel(read_labelled("labelled.csv")).categories(["The pizza was tasty"])
+    [['food']]
     """
 
     def __init__(self, sentences: Iterable[AspectSentence], language: str = "auto") -> None:
@@ -58,6 +74,8 @@ class AspectModel(Storable):
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "AspectModel":
+        """Read a model that `save` wrote."""
+
         def check(found: object) -> None:
             if not isinstance(found, AspectModel):
                 raise PolarityError(f"{path} holds a method's model, and not a model of aspects")
@@ -69,6 +87,7 @@ class AspectModel(Storable):
         return read_object(path, check)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to one file."""
         write_object(self, path)
 
     def migrate_from(self, format: int) -> None:

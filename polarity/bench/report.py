@@ -56,9 +56,11 @@ class Rendered(ABC):
             return bibtex(self.documents) if format == "bibtex" else self._table(format)
 
     def to_json(self) -> str:
+        """`data` as JSON."""
         return json.dumps(self.data, default=str)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write `data` as JSON, which `Report.load` and `polarity report` read."""
         write_text(path, self.to_json() + "\n")
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
@@ -128,7 +130,20 @@ class Rendered(ABC):
 
 
 class Report(Rendered):
-    """`data` is the document that `--json` writes; docs/evaluation.md lists its keys."""
+    """The results of one comparison. Printing it shows the table.
+
+    Parameters
+    ----------
+    data : dict
+        The document that `--json` writes. It stays available as `data`.
+
+    Examples
+    --------
+    >>> report = polarity.compare("nb", "rt", folds=2)
+    >>> report.save("results.json")
+    >>> polarity.Report.load("results.json").results[0]["status"]
+    'ok'
+    """
 
     data: Document
 
@@ -161,6 +176,7 @@ class Report(Rendered):
 
     @property
     def results(self) -> list[Result]:
+        """A dictionary for each method and test set, best first."""
         return self.data["results"]
 
     def ranked(self, test: str | None = None) -> list[Finished]:
@@ -197,7 +213,20 @@ class Report(Rendered):
 
 
 class Suite(Rendered):
-    """The comparisons on several corpora, or those of a matrix."""
+    """The comparisons on several corpora, or those of a matrix.
+
+    Parameters
+    ----------
+    data : dict
+        The document that `--json` writes. It stays available as `data`.
+
+    Examples
+    --------
+    >>> data = polarity.load_dataset("rt")
+    >>> other = polarity.Dataset("half", data.texts[::2], data.labels[::2])
+    >>> len(polarity.compare("nb", [data, other], folds=2).reports)
+    2
+    """
 
     data: SuiteDocument
 

@@ -56,12 +56,71 @@ def compare(
     tell: Callable[[str], object] | None = None,
     **reading: Any,
 ) -> Any:
-    """Run methods on a dataset and rank them. The options are those of `polarity bench`.
+    """Run methods on the same splits and rank them, as `polarity bench` does.
 
-    Returns a `Report`, or a `Suite` of them for a list of datasets or a `matrix`. `methods` holds
-    specs such as `"nb:alpha=0.5"`, model files or estimators. `reading` goes to `load_dataset`.
-    `predictions` gives each further row's name a file or a list of labels.
-    `tell` is called with each note about the data as soon as it is read.
+    Parameters
+    ----------
+    methods
+        "all", or a list of specs such as `"nb:alpha=0.5"`, model files and estimators, or a
+        dictionary of names and estimators.
+    dataset
+        Whatever `load_dataset` takes, or a list of such.
+    test : optional
+        Further datasets to test on, after training on all of `dataset`.
+    folds : int, optional
+        The number of stratified folds.
+    train_period, test_period : optional
+        The periods of a time gap, such as 2013 and [2014, 2015].
+    task : {"polarity", "rating"}
+        Whether to predict classes or stars.
+    metric : str, optional
+        `accuracy`, `macro_f1`, `f1_pn`, `macro_recall` or `mae`.
+    against : str, optional
+        The row from which every other row's difference is shown.
+    predictions : dict, optional
+        For each further row's name, a file or a list of labels.
+    export_splits : path, optional
+        Where to write the splits, for an outside model to train on.
+    examples : int
+        How many texts the results may quote.
+    language, vectors, unlabelled, ignore : optional
+        Are given to each method that has such a parameter and has not set it.
+    nested : bool
+        Whether each sweep gets a row that chooses its value without the test rows.
+    tune : bool
+        Whether each method chooses from its own grid, on `dev` or on inner folds.
+    dev : optional
+        The dataset to choose on.
+    matrix : bool
+        Whether to train on each period or dataset, and test on all.
+    learning_curve : bool
+        Whether to also train on 25, 50, 100 and more labels.
+    seed, seeds : int
+        The first seed, and how many to run.
+    jobs : int, optional
+        The number of worker processes. The default is one for each core.
+    timeout : float, optional
+        The seconds after which a method is stopped.
+    resume : bool
+        Whether to reuse the finished work of an interrupted run.
+    scheduler : str, optional
+        The address of a Dask scheduler.
+    progress : bool
+        Whether to show a progress bar on a terminal.
+    tell : callable, optional
+        Is called with each note about the data as soon as it is read.
+    **reading
+        The options of `load_dataset`.
+
+    Returns
+    -------
+    Report or Suite
+        A `Suite` for a list of datasets or a `matrix`.
+
+    Examples
+    --------
+    >>> polarity.compare(["majority", "nb"], "rt", folds=2).ranked()[0]["method"]
+    'nb'
     """
     _check_options(task, language, seed, seeds, jobs, timeout, examples)
     sources, several = _listed(dataset), matrix or isinstance(dataset, list | tuple)

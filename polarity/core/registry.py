@@ -84,9 +84,33 @@ def register(
 ) -> Any:
     """Add a method, as `@register("mine")` or `register("mine", target)`.
 
-    The target is a classifier class, a function that returns a classifier, a classifier to copy,
-    or `"module:attribute"` naming one of those. `requires` is a top-level module that the method
-    needs, or a mapping from such modules to what pip calls them.
+    Parameters
+    ----------
+    name : str
+        A name that is not taken.
+    target : optional
+        A classifier class, a function that returns a classifier, a classifier to copy, or
+        `"module:attribute"` naming one of those.
+    family : str, optional
+        `supervised`, `lexicon`, `unsupervised` or `pretrained`.
+    summary : str, optional
+        One line for `polarity bench --list`.
+    tasks : tuple of str
+        The tasks, `polarity` and `rating`, whose `--methods all` includes it.
+    requires : str or dict, optional
+        A top-level module that the method needs, or a mapping from such modules to what pip calls
+        them.
+
+    Returns
+    -------
+    object
+        The target, or without one, a decorator.
+
+    Examples
+    --------
+    >>> _ = polarity.register("nb-pairs", polarity.create("nb", ngrams=2))
+    >>> polarity.create("nb-pairs").ngrams
+    2
     """
     if not isinstance(name, str) or not NAME.fullmatch(name) or name == "all":
         raise PolarityError(f"{name!r} cannot name a method: use letters, digits, '-', '_' or '.'")
@@ -125,7 +149,18 @@ def entries() -> dict[str, Entry]:
 
 
 def available() -> list[str]:
-    """The names of all methods, plugins included, but for those that lack an optional package."""
+    """List the methods, plugins included, but not those that lack an optional package.
+
+    Returns
+    -------
+    list of str
+        Names that `create` and `compare` take.
+
+    Examples
+    --------
+    >>> "nbsvm" in polarity.available()
+    True
+    """
     return [name for name, found in entries().items() if all(map(find_spec, found.requires))]
 
 
@@ -140,7 +175,26 @@ def entry(name: str) -> Entry:
 
 
 def create(name: str, /, **settings: Any) -> Any:
-    """A new, unfitted classifier."""
+    """Make a new, unfitted classifier.
+
+    Parameters
+    ----------
+    name : str
+        A name from `available()`.
+    **settings
+        The method's parameters.
+
+    Returns
+    -------
+    classifier
+        A scikit-learn classifier over raw strings.
+
+    Examples
+    --------
+    >>> model = polarity.create("nb").fit(["great", "awful"], ["positive", "negative"])
+    >>> model.predict(["an awful day"]).tolist()
+    ['negative']
+    """
     from sklearn.base import clone
 
     from polarity.core.parameters import check_parameters

@@ -26,6 +26,35 @@ _ROW_ARRAYS = {
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
+    """Texts with their labels, and what else is known of each row.
+
+    Parameters
+    ----------
+    name : str
+        What reports call it.
+    texts : list of str
+        The texts.
+    labels : array
+        One label for each text.
+    dates : array, optional
+        One day for each text.
+    language : str, optional
+        The texts' language code. By default it is detected.
+    folds : array, optional
+        Each row's official fold.
+    parts : array, optional
+        "train", "dev" or "test" for each row, where there is an official split.
+    notes : tuple of str
+        What was read, and what was left out and why.
+    columns : dict, optional
+        Further arrays by name, such as a column to group by.
+
+    Examples
+    --------
+    >>> polarity.Dataset("mine", ["Great", "Awful"], ["positive", "negative"]).classes
+    ['negative', 'positive']
+    """
+
     name: str
     texts: list[str]
     labels: np.ndarray
@@ -106,7 +135,9 @@ class Dataset:
 
         used = {"text": self.texts, "label": self.labels}
         own = {f"original_{name}" if name in used else name: v for name, v in self.columns.items()}
-        return pd.DataFrame(own | used)
+        # A named corpus has dates that are in none of its columns.
+        dated = {"date": self.dates} if self.dates is not None and self.citation else {}
+        return pd.DataFrame(own | dated | used)
 
     def noting(self, *notes: str) -> "Dataset":
         return replace(self, notes=(*self.notes, *notes))

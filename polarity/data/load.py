@@ -36,12 +36,38 @@ def load_dataset(
     cuts: str | tuple[float, float] | None = None,
     encoding: str | None = None,
 ) -> Dataset:
-    """Read a catalogue name, a file, a folder, a DataFrame, or a Hugging Face dataset.
+    """Read labelled texts. Columns are found when that is unambiguous.
 
-    Columns are found when that is unambiguous. `date_order` is "dmy", "mdy" or "ymd". `stars` is
-    "2", "3", "keep" or a pair such as "1v5"; it is the only option that a named corpus heeds.
-    `scale` is the lowest and highest rating, and `cuts` the last negative and first positive one.
-    The result's `notes` say what was read.
+    Parameters
+    ----------
+    source
+        A corpus's name, a file, a folder, a DataFrame, or a Hugging Face dataset.
+    text_column, label_column, date_column : str or int, optional
+        A name, or a number from 1. A list of text columns is joined.
+    date_order : {"dmy", "mdy", "ymd"}, optional
+        Settles dates such as 03/04/2015.
+    stars : str, optional
+        "2", "3", "keep", or a pair such as "1v5". It is the only option that a named corpus heeds.
+    emoticons : bool
+        Whether to take the labels from the texts' emoticons.
+    sheet : str or int, optional
+        A workbook's sheet.
+    scale : str or pair, optional
+        The lowest and the highest rating, as in "1..5".
+    cuts : str or pair, optional
+        The last negative rating and the first positive one.
+    encoding : str, optional
+        A text file's encoding. By default it is detected.
+
+    Returns
+    -------
+    Dataset
+        Its `notes` say what was read.
+
+    Examples
+    --------
+    >>> polarity.load_dataset("rt")
+    <Dataset 'rt': 8,530 texts, 2 classes>
     """
     if isinstance(source, Dataset):
         return source

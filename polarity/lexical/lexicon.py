@@ -40,7 +40,20 @@ class Valences(NamedTuple):
 class Lexicon(Storable, Mapping[str, float]):
     """A mapping from words and phrases to valences. Positive is good, negative is bad.
 
-    `origin` says in reports where it came from. `language` is None when it is not known.
+    Parameters
+    ----------
+    entries : dict
+        Each word's or phrase's valence.
+    origin : str
+        Where it came from, for reports to say.
+    language : str, optional
+        Its language's code, if that is known.
+
+    Examples
+    --------
+    >>> polarity.Lexicon({"crisp": 2, "stale": -2}).save("bread.tsv")
+    >>> polarity.Lexicon.read("bread.tsv")["stale"]
+    -2.0
     """
 
     def __init__(
@@ -58,6 +71,7 @@ class Lexicon(Storable, Mapping[str, float]):
         return Lexicon(entries, Path(path).name, language)
 
     def save(self, path: str | os.PathLike[str], notes: Mapping[str, str] | None = None) -> None:
+        """Write a TSV file, with each word's entry in `notes` as a third column."""
         write_text(path, self.to_tsv(notes))
 
     def to_tsv(self, notes: Mapping[str, str] | None = None) -> str:

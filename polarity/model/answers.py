@@ -33,10 +33,30 @@ def predict(
     classes: int = 3,
     ignore: Ignored = None,
 ) -> "pd.DataFrame":
-    """The columns that `polarity predict` adds, for a list or a Series of texts.
+    """Label texts, with the columns that `polarity predict` adds.
 
-    `model` is a fitted model, a model file, or a method that needs no labels, such as `"general"`.
-    A missing or blank text gets a missing label, and a Series keeps its index.
+    Parameters
+    ----------
+    model : classifier, path or str
+        A fitted model, a model file, or a method that needs no labels, such as `"general"`.
+    texts : list or pandas.Series
+        A missing or blank text gets a missing label.
+    language : str, optional
+        Reads every text in this language, where otherwise each one's is checked.
+    classes : {3, 2}
+        As for `load_model`.
+    ignore : list of str, optional
+        Words to leave out of the texts, such as a brand's name.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The `label`, `score`, probabilities and `evidence` of each text. A Series keeps its index.
+
+    Examples
+    --------
+    >>> polarity.predict("general", ["Rude staff", None])["label"].isna().tolist()
+    [False, True]
     """
     import pandas as pd
 

@@ -53,7 +53,26 @@ class Guard:
 
 @parameters
 class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
-    """A subclass supplies `learn` and `class_scores`. Everything else is derived."""
+    """The base of every method. A subclass supplies `learn` and `class_scores`.
+
+    Parameters
+    ----------
+    language : str
+        A code such as `de`, or `auto` to detect it in the training texts.
+    ignore : list of str, optional
+        Words to leave out of the texts, such as a brand's name.
+
+    Examples
+    --------
+    >>> class Cheers(polarity.PolarityClassifier):
+    ...     def learn(self, texts, y):
+    ...         pass
+    ...
+    ...     def class_scores(self, texts):
+    ...         return [text.count("!") for text in texts]
+    >>> Cheers().fit(["Oh", "Yes!"], ["negative", "positive"]).predict(["Wow!"]).tolist()
+    ['positive']
+    """
 
     language: LanguageCode = "auto"
     ignore: Ignored = None
@@ -135,7 +154,24 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         *,
         resources: dict[str, Any] | None = None,
     ) -> Self:
-        """Learn from texts and their labels. A row of weight zero is left out."""
+        """Learn from texts and their labels.
+
+        Parameters
+        ----------
+        X : iterable of str
+            The texts.
+        y : array, optional
+            Their labels. A method that needs none can do without.
+        sample_weight : array, optional
+            The cost of an error on each row. A row of weight zero is left out.
+        resources : dict, optional
+            What `gather` returned, if it has been called already.
+
+        Returns
+        -------
+        self
+            The fitted model.
+        """
         if y is None and not needs_labels(self):
             return self.fit_unlabelled(X, (NEGATIVE, NEUTRAL, POSITIVE), resources=resources)
         corpus = Corpus.of(X)
@@ -181,6 +217,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         return as_decisions(scores)
 
     def predict(self, X: Iterable[str]) -> np.ndarray:
+        """An array with the label of each text."""
         return self.labels_from(self.decision_function(X))
 
     def labels_from(self, decisions: np.ndarray) -> np.ndarray:
@@ -204,6 +241,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
 
     @available_if(lambda self: self.probabilistic)
     def predict_proba(self, X: Iterable[str]) -> np.ndarray:
+        """A row for each text, with the probability of each of `classes_`."""
         return self.probabilities_from(self.decision_function(X))
 
     def probabilities_from(self, decisions: np.ndarray) -> np.ndarray:

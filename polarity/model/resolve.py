@@ -24,11 +24,30 @@ _CLASSES = {2: (NEGATIVE, POSITIVE), 3: (NEGATIVE, NEUTRAL, POSITIVE)}
 def load_model(
     source: Source, *, language: str | None = None, classes: int = 3, ignore: Ignored = None
 ) -> Any:
-    """A saved model, or a method that needs no labels, such as `"afinn"`, ready to predict.
+    """Get a saved model, or a method that needs no labels, ready to predict.
 
-    A method answers negative, neutral or positive, or with `classes=2` never neutral. It reads
-    English unless `language` names another, except that `afinn` reads each text by its own
-    language's list. A saved model has its own classes and language. Words in `ignore` are left out.
+    Parameters
+    ----------
+    source : str or path
+        A model file, or a method such as `"general"`. A saved model has its own classes and
+        language.
+    language : str, optional
+        A method reads English unless this names another language, except that `afinn` reads each
+        text by its own language's list.
+    classes : {3, 2}
+        A method answers negative, neutral or positive, and with 2 never neutral.
+    ignore : list of str, optional
+        Words to leave out of the texts, such as a brand's name.
+
+    Returns
+    -------
+    classifier
+        It needs no `fit`.
+
+    Examples
+    --------
+    >>> polarity.load_model("general").predict(["A lovely crew"]).tolist()
+    ['positive']
     """
     model = prepared(label_free(source), [], language, classes)
     if ignore:

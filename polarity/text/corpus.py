@@ -21,14 +21,33 @@ _FEW = 8
 
 
 class Corpus(Sequence[str]):
-    """A sequence of texts, with their tokens coded as integers.
+    """A sequence of texts, with their tokens coded as integers. Make one with `Corpus.of`.
 
     Text `i` has the tokens `[words[t] for t in ids[offsets[i]:offsets[i + 1]]]`. Ids follow first
     appearance and every word occurs, so a slice equals the same texts encoded afresh: nothing about
     the other rows can reach a model through it.
 
-    `capitals` marks the tokens that were written with a capital first. It is None once words have
-    been rewritten. `edition` is that of the token rules.
+    Parameters
+    ----------
+    texts : sequence of str
+        The raw texts.
+    ids : array
+        Every token's id.
+    offsets : array
+        Where each text's tokens start, and then where the last ends.
+    words : list of str
+        The word of each id.
+    capitals : array, optional
+        Marks the tokens that were written with a capital first. It is None once words have been
+        rewritten.
+    edition : int
+        The edition of the token rules.
+
+    Examples
+    --------
+    >>> corpus = polarity.Corpus.of(["Good food", "good"])
+    >>> corpus.words, corpus.ids.tolist()
+    (['good', 'food'], [0, 1, 0])
     """
 
     def __init__(
@@ -107,6 +126,7 @@ class Corpus(Sequence[str]):
         return cast(T, self if self._derived[key] is None else self._derived[key])
 
     def tokens(self, row: int) -> list[str]:
+        """The tokens of one text."""
         return [self.words[t] for t in self.ids[self.offsets[row] : self.offsets[row + 1]].tolist()]
 
     def lookup(self, table: Mapping[str, Any], default: Any, dtype: Any) -> np.ndarray:

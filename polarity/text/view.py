@@ -107,7 +107,29 @@ def _rewritten(rules: dict[str, str], word: str) -> tuple[str, ...]:
 def tokenize(
     text: str, negation: bool = False, language: str = "auto", forms: Forms = "words"
 ) -> list[str]:
-    """Split a text as the built-in methods do."""
+    """Split a text as the built-in methods do.
+
+    Parameters
+    ----------
+    text : str
+        One text.
+    negation : bool
+        Whether to put `NOT_` before each word that is negated.
+    language : str
+        A code such as `de`. By default it is detected.
+    forms : {"words", "stems", "lemmas"}
+        Whether to shorten the words.
+
+    Returns
+    -------
+    list of str
+        The tokens.
+
+    Examples
+    --------
+    >>> polarity.tokenize("not good", negation=True)
+    ['not', 'NOT_good']
+    """
     corpus = Corpus.of([text])
     if forms not in get_args(Forms):
         raise unknown("forms", forms, get_args(Forms))

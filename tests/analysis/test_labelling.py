@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,9 @@ def drawn(flights, tmp_path, run):
             run("sample", tmp_path / "all.csv", "-n", 80, "-o", tmp_path / name, *options)[0] == 0
         )
         excel = name.endswith(".xlsx")
-        sheet = (pd.read_excel if excel else pd.read_csv)(tmp_path / name)
+        sheet = (partial(pd.read_excel, engine="calamine") if excel else pd.read_csv)(
+            tmp_path / name
+        )
         sheet["label"] = frame.label[sheet.source_row - 1].tolist()
         (sheet.to_excel if excel else sheet.to_csv)(tmp_path / name, index=False)
         return sheet

@@ -33,10 +33,10 @@ def test_with_no_labels_it_says_what_the_ranges_leave_out(flights):
 
 def test_a_few_labels_correct_a_model_that_is_far_off(rt):
     frame = pd.DataFrame({"text": rt.texts, "label": rt.labels}).sample(2000, random_state=0)
-    counted = polarity.summarise(frame, model="afinn", label_column="none", classes=2).data
+    counted = polarity.summarise(frame, model="vader", label_column="none", classes=2).data
     truth = np.mean(frame.label == "negative")
     frame.iloc[300:, 1] = None
-    corrected = polarity.summarise(frame, model="afinn").data
+    corrected = polarity.summarise(frame, model="vader").data
     low, high = corrected["overall"]["intervals"]["negative"]
     assert low < truth < high and corrected["overall"]["labelled"] == 300
     assert abs(counted["overall"]["shares"]["negative"] - truth) > 0.05
@@ -52,7 +52,7 @@ def test_a_model_is_not_scored_on_its_own_training_rows(rt_sample):
 
 def test_general_does_not_teach_on_texts_that_it_was_trained_on(mirror):
     data = polarity.summarise("skytrax", examples=0).data
-    assert data["model"] == "logistic regression"
+    assert data["model"] == "afinn"
 
 
 def test_a_worse_group_and_a_jump_are_found(flights):
@@ -62,6 +62,24 @@ def test_a_worse_group_and_a_jump_are_found(flights):
     data = polarity.summarise(frame, "airline", "month", label_column="none").data
     assert data["groups"][0]["name"] == found(data, "group")[0]["group"] == "Boreal"
     assert found(data, "change")[0]["period"] == "2020-07"
+
+
+def test_a_change_that_only_the_labels_show_is_found(flights):
+    frame = flights(size=3000)
+    frame.loc[frame.date < "2020-07", "label"] = "negative"
+    frame.loc[200:, "label"] = None
+    assert (
+        found(polarity.summarise(frame, every="quarter").data, "change")[0]["period"] == "2020-Q3"
+    )
+
+
+def test_a_group_that_only_the_model_finds_different_is_no_finding(flights):
+    frame = flights(size=3000)
+    frame.loc[frame.airline == "Alba", "text"] += " delight delight delight delight"
+    alone = polarity.summarise(frame, "airline", label_column="none").data
+    frame.loc[300:, "label"] = None
+    assert found(alone, "group")[0]["group"] == "Alba"
+    assert found(polarity.summarise(frame, "airline").data, "group") == []
 
 
 def test_a_single_bad_month_is_a_spike(flights):

@@ -52,7 +52,7 @@ def test_a_kill_during_a_cache_write_leaves_nothing_to_trust(folder):
 def test_a_cut_cache_entry_is_computed_again(folder):
     cached("kind", "key", lambda: np.arange(9999))
     [entry] = folder.glob("kind/*.zip")
-    entry.write_bytes(entry.read_bytes()[:5000])
+    entry.write_bytes(entry.read_bytes()[: entry.stat().st_size // 2])
     assert cached("kind", "key", lambda: "afresh") == "afresh"
 
 

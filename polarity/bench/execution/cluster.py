@@ -1,6 +1,8 @@
 """Running tasks on a Dask cluster."""
 
 import threading
+import time
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -34,12 +36,17 @@ class Cluster:
         self._lock = threading.Lock()
 
     def run(self, task: bytes, keys: Any, seconds: float | None, *parcels: Parcel) -> Outcome:
+        from distributed.comm import CommClosedError
+
         call = partial(_run, task, keys, seconds, [parcel.key for parcel in parcels])
         while True:
-            contents = [self._on_workers(parcel) for parcel in parcels]
-            outcome = _awaited(self.client.submit(call, *contents, pure=False), contents)
-            if outcome is not None:
-                return outcome
+            # A worker may also die while it is being sent its inputs.
+            with suppress(CommClosedError):
+                contents = [self._on_workers(parcel) for parcel in parcels]
+                outcome = _awaited(self.client.submit(call, *contents, pure=False), contents)
+                if outcome is not None:
+                    return outcome
+            time.sleep(_POLL_SECONDS)
             try:
                 self.client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
             except Exception as error:

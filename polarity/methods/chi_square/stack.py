@@ -4,12 +4,12 @@ from copy import copy
 from dataclasses import fields
 from functools import partial
 from operator import call
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from sklearn.base import clone
 
-from polarity.core.parameters import Folds, parameters
+from polarity.core.parameters import Count, Folds, parameters
 from polarity.core.specs import create_from_spec, parse_specs
 from polarity.errors import PolarityError
 from polarity.languages import Language
@@ -39,6 +39,7 @@ class Stack(Selection):
 
     members: str | list | tuple = "winnow+pa+ngram-lm+tally"
     folds: Folds = 5
+    min_texts: Count | Literal["auto"] = "auto"
 
     grid = "ngrams=3|2"
 
