@@ -10,8 +10,9 @@ plugins:
         python:
           options:
             docstring_style: numpy
-            # Types are in the docstrings only where they help a reader.
-            docstring_options: {warn_missing_types: false}
+            # Types are in the docstrings only where they help a reader, and the constructors
+            # that `parameters` writes cannot be seen without running the code.
+            docstring_options: {warn_missing_types: false, warn_unknown_params: false}
             heading_level: 3
             show_root_heading: true
             show_source: false

@@ -1,6 +1,7 @@
 """The examples in the README and the manual run as written."""
 
 import doctest
+import importlib
 import re
 import shlex
 from pathlib import Path
@@ -21,14 +22,16 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_examples(page, reviews_csv, run, request):
+def test_examples(page, reviews_csv, run, request, monkeypatch):
     """A Python block that starts with a file name is saved under it. The others are run."""
-    if page.name.startswith("tutorial"):
+    if page.stem in ("tutorial-analyst", "tutorial-researcher"):
         request.getfixturevalue("mirror")
+    monkeypatch.syspath_prepend(reviews_csv.parent)
     namespace = {"__name__": "__main__"}
     for kind, code in examples(page):
         if named := FILE_NAME.match(code):
             Path(named[1]).write_text(code, encoding="utf-8")
+            importlib.invalidate_caches()
         elif kind == "python":
             exec(compile(code, page.name, "exec"), namespace)
         for line in re.findall(r"^\$ (.*)", code, re.MULTILINE) if kind == "console" else ():
