@@ -62,7 +62,7 @@ def measure(train, test):
     spans = gold_spans(test, clauses.sentences)
     around = clauses.texts.take(clauses.texts.rows[[start for start, _ in spans]])
     for method in ("general", "wordnet", "afinn", "vader"):
-        signs, _ = scoring.judge(scoring.scorer(method, around, languages.english()), around)
+        signs = scoring.judge(scoring.scorer(method, around, languages.english()), around)
         figures[f"term polarity, {method}"] = np.mean(list(map(sign_name, signs)) == labels)
 
     # The nouns are chosen from the training texts, without their labels.

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from polarity.errors import NotApplicable
 from polarity.languages import in_any_language
 
 NEGATIVE, NEUTRAL, POSITIVE = "negative", "neutral", "positive"
@@ -63,6 +64,13 @@ def polarities(classes: Sequence[Any]) -> list[float] | None:
         return None
     low, high = -min(values), max(values)
     return [value / (high if value > 0 else low) if value else 0.0 for value in values]
+
+
+def require_polarities(classes: Sequence[Any]) -> list[float]:
+    if (places := polarities(classes)) is None:
+        names = ", ".join(map(str, classes[:4]))
+        raise NotApplicable(f"the labels ({names}) are not degrees of polarity")
+    return places
 
 
 def aligned(theirs: list, ours: list) -> dict:

@@ -61,7 +61,6 @@ class MaxEnt(BagOfNgrams):
     C: Positive = 1.0
 
     probabilistic = True
-
     starts_warm = True
     grid = "C=1|0.1|10"
 

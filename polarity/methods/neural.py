@@ -10,7 +10,7 @@ from scipy.special import log_softmax, logsumexp
 from polarity.core.parameters import Positive, parameters
 from polarity.embeddings.networks import Encoder, Network, TextClassifier
 from polarity.errors import NotApplicable, PolarityError
-from polarity.labels import polarities
+from polarity.labels import polarities, require_polarities
 from polarity.languages import Language
 from polarity.learners.batch import check_weights, row_products, standardised_logistic
 from polarity.model.base import Guard, PolarityClassifier
@@ -109,10 +109,7 @@ class Transformer(PolarityClassifier):
         return {_CLASSIFIER: network, _SEEN: tuple(n for n in named if is_from(guard.dataset, n))}
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
-        ours, theirs = polarities(self.classes_.tolist()), np.array(self._places())
-        if ours is None:
-            names = ", ".join(map(str, self.classes_[:4]))
-            raise NotApplicable(f"the labels ({names}) are not degrees of polarity")
+        ours, theirs = require_polarities(self.classes_.tolist()), np.array(self._places())
         # Each of its labels goes to the nearest class of the same sign, if there is one.
         same_sign = np.sign(theirs)[:, None] == np.sign(ours)
         gaps = np.where(same_sign, np.abs(theirs[:, None] - ours), np.inf)

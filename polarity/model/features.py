@@ -1,7 +1,7 @@
 """Bags of n-grams, and the linear methods over them."""
 
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -108,6 +108,9 @@ class BagOfNgrams(LinearMethod):
     forms: Forms = "words"
     adjectives_only: bool = False
     min_texts: Count = 1
+
+    # True where `solve` uses `warm_start`.
+    starts_warm: ClassVar[bool] = False
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         self.weights_, self.intercepts_ = self.solve(self.fit_features(texts), y, self.row_costs(y))

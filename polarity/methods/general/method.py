@@ -10,7 +10,7 @@ from polarity.core.parameters import parameters
 from polarity.core.storage import read_object
 from polarity.data.dataset import Dataset
 from polarity.errors import NotApplicable, PolarityError
-from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE, polarities
+from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE, require_polarities
 from polarity.languages import Language
 from polarity.learners.batch import row_products
 from polarity.methods.general import training
@@ -61,10 +61,7 @@ class General(PolarityClassifier):
         return {GENERAL: model}
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
-        places = polarities(self.classes_.tolist())
-        if places is None:
-            names = ", ".join(map(str, self.classes_[:4]))
-            raise NotApplicable(f"the labels ({names}) are not degrees of polarity")
+        places = require_polarities(self.classes_.tolist())
         self.weights_, self.intercepts_ = class_weights(places)
 
     def class_scores(self, texts: Corpus) -> np.ndarray:

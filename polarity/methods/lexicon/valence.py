@@ -6,7 +6,7 @@ import numpy as np
 
 from polarity.core.parameters import Share, parameters
 from polarity.errors import NotApplicable
-from polarity.labels import polarities
+from polarity.labels import polarities, require_polarities
 from polarity.lexical.lexicon import Valences
 from polarity.model.base import Evidence, PolarityClassifier
 from polarity.model.explanation import BIAS
@@ -50,13 +50,11 @@ class ValenceMethod(PolarityClassifier):
         )
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
-        places = polarities(self.classes_.tolist())
         if self.calibrate:
+            places = polarities(self.classes_.tolist())
             order, thresholds = _calibrated(self.sums(texts), y, self.sample_weight_, places)
-        elif places is None:
-            names = ", ".join(map(str, self.classes_[:4]))
-            raise NotApplicable(f"the labels ({names}) are not degrees of polarity")
         else:
+            places = require_polarities(self.classes_.tolist())
             order = np.argsort(places, kind="stable")
             thresholds = _fixed_thresholds(np.sort(places), self.neutral_band)
         # Each threshold passed adds `sum - threshold * mass`, so the best class is the lean's band.

@@ -1,8 +1,8 @@
 """The figures of docs/vectors.md: what word vectors add, against random ones.
 
-python benchmarks/wmd.py controls   the default methods, on each corpus's usual protocol
-python benchmarks/wmd.py long       settings for long texts, on development rows
-python benchmarks/wmd.py study      García Chávez (2018) in its own form
+python benchmarks/word_vectors.py controls   the default methods, on each corpus's usual protocol
+python benchmarks/word_vectors.py long       settings for long texts, on development rows
+python benchmarks/word_vectors.py study      García Chávez (2018) in its own form
 """
 
 import argparse
