@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from polarity.utils.arrays import unchecked
 from polarity.utils.compiling import compiled
+from polarity.utils.threads import in_spans
 
 
 def class_totals(
@@ -29,7 +30,11 @@ def scaled(X: csr_array, column_scale: np.ndarray | None = None, norm: float = 0
     if column_scale is not None and column_scale.shape != X.shape[1:]:
         raise ValueError(f"scales of shape {column_scale.shape} for {X.shape[1]} columns")
     values = np.empty(len(X.data))
-    _scale(X.data, X.indices, X.indptr, column_scale, float(norm), values)
+
+    def scale(start: int, end: int) -> None:
+        _scale(X.data, X.indices, X.indptr[start : end + 1], column_scale, float(norm), values)
+
+    in_spans(scale, X.shape[0], len(values))
     return with_values(X, values)
 
 

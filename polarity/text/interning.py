@@ -10,6 +10,7 @@ import numpy as np
 from numba import uint32, uint64
 
 from polarity.utils.compiling import compiled
+from polarity.utils.threads import in_spans
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -100,9 +101,13 @@ def _add_pairs(
     return distinct
 
 
-@compiled()
 def find_pairs(left: np.ndarray, right: np.ndarray, keys: np.ndarray, slots: np.ndarray) -> None:
     """Replace each of `left` by the code of its pair among `keys`, or by -1."""
+    in_spans(lambda a, b: _find_pairs(left[a:b], right[a:b], keys, slots), len(left), len(left))
+
+
+@compiled()
+def _find_pairs(left: np.ndarray, right: np.ndarray, keys: np.ndarray, slots: np.ndarray) -> None:
     for at in range(len(left)):
         known = left[at] >= 0 and right[at] >= 0
         left[at] = slots[_probe(np.int64(left[at]) << 32 | right[at], keys, slots)] if known else -1
@@ -186,7 +191,17 @@ def tally(
     the sum (`add`) or the largest of its tokens' `weights`, which are 1 if none are given.
     """
     values, indices = np.empty(codes.size), np.empty(codes.size, np.int32)
-    pointers = _tally(codes, offsets, weights, add, np.empty(width + 1, np.int64), values, indices)
+
+    def fill(start: int, end: int) -> tuple[int, np.ndarray]:
+        at, places = (offsets[start] - offsets[0]) * len(codes), np.empty(width + 1, np.int64)
+        own = offsets[start : end + 1]
+        return at, _tally(codes, own, weights, add, places, values[at:], indices[at:])
+
+    (_, pointers), *later = in_spans(fill, len(offsets) - 1, codes.size)
+    for at, own in later:
+        for array in (values, indices):
+            array[pointers[-1] : pointers[-1] + own[-1]] = array[at : at + own[-1]]
+        pointers = np.append(pointers, pointers[-1] + own[1:])
     return values[: pointers[-1]], indices[: pointers[-1]], pointers
 
 

@@ -3,12 +3,17 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import TypeVar
 
 from joblib import cpu_count
 
 T = TypeVar("T")
 R = TypeVar("R")
+# Threads cost more than they save on fewer array entries than this.
+_WORTH_SHARING = 1 << 20
+# Such work waits on memory, and each span may need a table of its own.
+_MOST_SPANS = 4
 
 
 def thread_count() -> int:
@@ -26,3 +31,12 @@ def in_threads(work: Callable[[T], R], items: Iterable[T], count: int) -> list[R
         return list(pool.map(work, items))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_spans(work: Callable[[int, int], R], length: int, entries: int) -> list[R]:
+    """`work(start, end)` over `range(length)`, in several spans at once if `entries` is large."""
+    if entries < _WORTH_SHARING:
+        return [work(0, length)]
+    count = min(thread_count(), _MOST_SPANS)
+    cuts = [length * part // count for part in range(count + 1)]
+    return in_threads(lambda span: work(*span), pairwise(cuts), count)
