@@ -32,6 +32,10 @@ TEXT = "The lounge was spacious, but the staff were not friendly and the food wa
 COMMANDS = [
     "bench --list",
     "data list",
+    "summary in.csv --label-column none --html summary.html",
+    "summary in.csv --every year",
+    "sample in.csv --label-column none -o sheet.xlsx",
+    "audit in.csv -o suspects.xlsx",
     "bench in.csv --methods nb,svm,nbsvm,afinn --json results.json",
     "bench in.csv --methods nb,afinn --train-period 2013 --test-period 2014 2015",
     "bench in.csv --methods nb,afinn --learning-curve",
@@ -46,6 +50,7 @@ COMMANDS = [
     "predict nbsvm.polarity in.parquet -o out.parquet",
     "predict nbsvm.polarity in.xlsx -o out.xlsx",
     "predict hybrid.polarity in.csv -o out.csv",
+    "predict general in.csv -o out.csv",
     "predict afinn in.csv -o out.csv",
     "predict vader in.csv -o out.csv",
     f"explain hybrid.polarity '{TEXT}'",
@@ -83,6 +88,8 @@ def write_reviews(size):
 
 
 def command(line):
+    # `sample` never overwrites a sheet.
+    Path("sheet.xlsx").unlink(missing_ok=True)
     arguments = [sys.executable, "-m", "polarity", *shlex.split(line)]
     done = subprocess.run(arguments, capture_output=True, text=True)
     if done.returncode:

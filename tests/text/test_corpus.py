@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
 from polarity import languages
+from polarity.model.features import NgramFeatures
 from polarity.text import emphasis
 from polarity.text.characters import spelled
 from polarity.text.corpus import Corpus
@@ -157,3 +158,19 @@ def test_the_size_of_a_block_changes_nothing(texts, size):
     whole = Corpus.of(texts)
     with mock.patch("polarity.text.encoding._BLOCK", size):
         assert Corpus.of(texts).digest == whole.digest
+
+
+@pytest.mark.parametrize("rows", [1, 2, 300])
+def test_features_do_not_depend_on_how_threads_share_the_rows(rows, rt_sample, monkeypatch):
+    texts = ["", *rt_sample.texts[:rows]]
+
+    def matrices():
+        features = NgramFeatures(View(languages.english()), "tfidf")
+        fitted = features.fit_transform(Corpus.of(texts), 3)
+        return fitted, features.transform(Corpus.of(texts[::-1]))
+
+    alone = matrices()
+    monkeypatch.setattr("polarity.utils.threads._WORTH_SHARING", 1)
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    for one, shared in zip(alone, matrices(), strict=True):
+        assert one.nnz and np.array_equal(one.toarray(), shared.toarray())
