@@ -1,10 +1,8 @@
 """Filling in the keys that older results files lack."""
 
-from polarity.bench.document import Document, finished
-from polarity.bench.predictions import answers_of
-from polarity.labels import positions
-from polarity.stats.metrics import Metrics
-from polarity.stats.significance import interval
+from typing import Any
+
+from polarity.bench.document import Document, Finished, finished
 
 
 def fill_in(document: Document) -> None:
@@ -18,6 +16,16 @@ def fill_in(document: Document) -> None:
     for done in finished(document["results"]):
         done.setdefault("outside_labels", any("the labels" in o for o in done["learned_from"]))
         if "interval" not in done:
-            truth = positions(document["tests"][done["test"]]["labels"], dataset["classes"])
-            metrics, answers = Metrics(dataset["classes"]), answers_of(done, dataset["classes"])
-            done["interval"] = interval(metrics, protocol["ranked_by"], truth, answers)
+            done["interval"] = _interval(document, done)
+
+
+def _interval(document: Document, done: Finished) -> Any:
+    # Loading the numerical libraries would treble the time to print a current file's table.
+    from polarity.bench.predictions import answers_of
+    from polarity.labels import positions
+    from polarity.stats.metrics import Metrics
+    from polarity.stats.significance import interval
+
+    classes, metric = document["dataset"]["classes"], document["protocol"]["ranked_by"]
+    truth = positions(document["tests"][done["test"]]["labels"], classes)
+    return interval(Metrics(classes), metric, truth, answers_of(done, classes))

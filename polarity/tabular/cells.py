@@ -25,9 +25,14 @@ _ANY_GUARD = re.compile(f"'{_FORMULA}")
 
 def guarded(cells: list[str], separator: str = ",") -> list[str]:
     """With an apostrophe before what a spreadsheet would take for a formula. Numbers stay."""
-    inner = _UNGUARDED[separator]
-    if inner.search("\0".join(cells)):
-        cells = [inner.sub(r"\1'", cell) for cell in cells]
+    inner, comma = _UNGUARDED[separator], separator != ","
+    # Looking for single characters is many times as fast as the pattern.
+    cells = [
+        inner.sub(r"\1'", cell)
+        if ";" in cell or "\n" in cell or "\r" in cell or "\t" in cell or (comma and "," in cell)
+        else cell
+        for cell in cells
+    ]
     return [
         "'" + cell if _AT_START.match(cell) and number(cell) is None else cell for cell in cells
     ]
@@ -38,7 +43,10 @@ def unguarded(cells: list[str], separator: str) -> list[str]:
     if not _ANY_GUARD.search("\0".join(cells)):
         return cells
     inner = _GUARDED["\t" if separator == "\t" else ","]
-    return [inner.sub(r"\1", cell[bool(_ANY_GUARD.match(cell)) :]) for cell in cells]
+    return [
+        inner.sub(r"\1", cell[bool(_ANY_GUARD.match(cell)) :]) if _ANY_GUARD.search(cell) else cell
+        for cell in cells
+    ]
 
 
 def only_item(cell: str) -> str:

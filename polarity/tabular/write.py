@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 import pandas as pd
@@ -121,9 +122,10 @@ def _same_columns(frames: Frames) -> Iterator[pd.DataFrame]:
         yield frame if frame.columns.equals(header) else frame.reindex(columns=header)
 
 
-def _cells(cells: Iterable[Any], separator: str, raw: bool) -> list[str]:
+def _cells(cells: list[Any], separator: str, raw: bool) -> list[str]:
     texts = [cell if type(cell) is str else _written(cell) for cell in cells]
-    return texts if raw else guarded(texts, separator)
+    harmless = raw or set(map(type, cells)) <= {int, float, bool, NoneType}
+    return texts if harmless else guarded(texts, separator)
 
 
 def _written(cell: Any) -> str:
@@ -132,7 +134,7 @@ def _written(cell: Any) -> str:
     return cell_text(cell)
 
 
-def _delimited(columns: Iterable[Iterable[Any]], separator: str, raw: bool) -> str:
+def _delimited(columns: Iterable[list[Any]], separator: str, raw: bool) -> str:
     # Quoting by column is much faster than the csv module, which also leaves a lone CR bare.
     quoted = (
         [
