@@ -129,7 +129,7 @@ def _cells(cells: list[Any], separator: str, raw: bool) -> list[str]:
 
 
 def _written(cell: Any) -> str:
-    if type(cell) in (int, float):
+    if type(cell) in (int, float, bool):
         return repr(cell) if cell == cell else ""
     return cell_text(cell)
 
