@@ -24,7 +24,7 @@ def examples(page):
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_examples(page, reviews_csv, run, request, monkeypatch):
     """A Python block that starts with a file name is saved under it. The others are run."""
-    if page.stem in ("tutorial-analyst", "tutorial-researcher"):
+    if page.stem in ("README", "tutorial-analyst", "tutorial-researcher"):
         request.getfixturevalue("mirror")
     monkeypatch.syspath_prepend(reviews_csv.parent)
     namespace = {"__name__": "__main__"}

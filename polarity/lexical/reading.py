@@ -115,7 +115,9 @@ def _first_names(texts: Corpus, words: Corpus, language: Language) -> list[int]:
             words.words[words.ids[near]] if near in range(*words.offsets[row : row + 2]) else ""
             for near in (at - 1, at + 1, at + 2)
         )
-        follows = after in after_names or (len(after) > 4 and f"*{after[-2:]}" in after_names)
+        # A capital marks a name such as "Mohammed", whose ending is no verb's.
+        ends_as_verb = len(after) > 4 and f"*{after[-2:]}" in after_names
+        follows = after in after_names or (ends_as_verb and not texts.capitals[at + 1])
         follows |= f"{after} {next_but_one}" in after_names
         if word.islower() and (follows or "'" in word or before in language["copulas"]):
             found.append(at)

@@ -94,3 +94,10 @@ def test_audit_lists_planted_mistakes_with_their_other_columns(flights, tmp_path
     assert sorted(listed.row - 1) == wrong
     assert listed.suggested.tolist() == truth[listed.row - 1].tolist()
     assert listed.airline.tolist() == frame.airline[listed.row - 1].tolist()
+
+
+def test_a_sheet_of_release_0_3_still_leads_back_to_its_file(fixtures):
+    overall = polarity.summarise(fixtures / "sample-0.3.0" / "sheet.csv").data["overall"]
+    assert (overall["texts"], overall["labelled"]) == (100, 25)
+    low, high = overall["intervals"]["negative"]
+    assert low < 0.5 < high

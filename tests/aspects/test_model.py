@@ -107,8 +107,9 @@ def test_restaurants(mirror):
     assert counts(summary) == {"food": (1, 0), "service": (0, 1)}
 
 
-def test_a_model_of_format_2_answers_as_it_did(fixtures, tmp_path):
-    folder = fixtures / "aspects-format-2"
+@pytest.mark.parametrize("format", [2, 3])
+def test_a_model_of_a_released_format_answers_as_it_did(format, fixtures, tmp_path):
+    folder = fixtures / f"aspects-format-{format}"
     expected = json.loads((folder / "expected.json").read_text())
     AspectModel.load(folder / "model.aspects").save(tmp_path / "again")
     model, texts = AspectModel.load(tmp_path / "again"), expected["texts"]

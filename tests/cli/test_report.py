@@ -130,3 +130,12 @@ def test_several_files_give_one_table(results, tmp_path, run):
     assert (nb, svm) == (f"nb,{row['accuracy']},0.125", "svm,,")
     assert run("report", results, other, "-o", tmp_path / "page.html")[0] == 0
     assert "=other_one 2021" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["tuned", "corpora", "matrix"])
+def test_results_of_release_0_3_show_the_same_figures(name, fixtures, run, tmp_path):
+    saved = fixtures / "results-0.3.0" / f"{name}.json"
+    code, out, _ = run("report", saved)
+    then = saved.with_suffix(".txt").read_text(encoding="utf-8")
+    assert (code, re.findall(r"\d+\.\d+", out)) == (0, re.findall(r"\d+\.\d+", then))
+    assert run("report", saved, "-o", tmp_path / "page.html")[0] == 0

@@ -81,7 +81,8 @@ def test_a_first_name_that_is_also_a_word_is_read_as_a_name(model, template):
 
 def test_such_a_word_still_counts_where_it_is_no_name(model):
     assert model.explain("Rich flavour, and a joy to use").contributions.keys() >= {"rich", "joy"}
-    assert model.explain("Hope it arrives").contributions["hope"] > 0
+    for wish in ("Hope it arrives", "Hope Mohammed arrives"):
+        assert model.explain(wish).contributions["hope"] > 0
 
 
 def test_further_degrees_take_further_lean():
