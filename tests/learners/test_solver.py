@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.sparse import hstack, random_array
+from scipy.sparse import csr_array, hstack
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
@@ -13,7 +13,7 @@ from polarity.learners.solver import solve
 def problem(seed, classes):
     """Noisy labels, unequal costs, and some columns that only one row has."""
     random = np.random.default_rng(seed)
-    X = random_array((150, 200), density=0.03, rng=random, format="csr", dtype=np.float32)
+    X = csr_array(random.random((150, 200), np.float32) * (random.random((150, 200)) < 0.03))
     y = (X @ random.normal(size=(200, classes)) + random.normal(size=(150, classes))).argmax(axis=1)
     return X, y, random.uniform(0.2, 3, 150)
 
