@@ -1,9 +1,11 @@
 """`polarity.summarise`: who is doing worst, is it changing, and about what."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.stats import mannwhitneyu
 
 from polarity.analysis.complaints import Topics
 from polarity.analysis.document import FORMAT, Accuracy, Document, Entry
@@ -20,6 +22,8 @@ from polarity.stats.shares import Estimates, Shares, shrunken
 from polarity.text.ignoring import Ignored
 
 _MOST_GROUPS, _USUAL_PERIODS, _MOST_CLASSES = 10_000, 36, 50
+_ROWS_COMPARED, _FALSE_ALARMS = 20_000, 1e-4
+_NOT_RANDOM = "the labelled texts are unlike the rest, so they were not picked at random"
 
 
 def summarise(
@@ -84,6 +88,14 @@ def summarise(
     every, periods = _periods(rows, every)
     judge = Judge.of(model, rows, language, ignore, seed, classes)
     names, chances, known, counted = _judged(rows, judge, language is None)
+    # Only a file's own labels are in doubt, since a sheet says how its rows were picked.
+    if rows.at_random.all() and _plainly_not_random(chances, known >= 0, counted & (known < 0)):
+        if judge.ready is None:
+            raise PolarityError(f"{_NOT_RANDOM}; get random labels with polarity sample")
+        rows = replace(rows, labels=np.full(len(rows.texts), None))
+        judge = Judge.of(model, rows, language, ignore, seed, classes)
+        judge.notes.append(f"used no labels: {_NOT_RANDOM}")
+        names, chances, known, counted = _judged(rows, judge, language is None)
     kept = np.flatnonzero(counted)
     chances, known = chances[kept], known[kept]
     groups, periods = _among(groups, kept), _among(periods, kept)
@@ -161,6 +173,18 @@ def _judged(
     else:
         chances = np.eye(len(rows.classes), dtype=np.float32)[chances.argmax(axis=1)]
     return list(map(str, rows.classes)), chances, known, counted
+
+
+def _plainly_not_random(chances: np.ndarray, labelled: np.ndarray, others: np.ndarray) -> bool:
+    """Whether the model tells a few labelled rows from the rest, as when only complaints have one.
+
+    Where most rows have labels, those say more than the model does, however they were picked.
+    """
+    if not 0 < labelled.sum() < others.sum():
+        return False
+    rest = chances[others]
+    test = mannwhitneyu(chances[labelled], rest[:: len(rest) // _ROWS_COMPARED + 1])
+    return bool(test.pvalue.min() * chances.shape[1] < _FALSE_ALARMS)
 
 
 def _marks(chances: np.ndarray, known: np.ndarray, column: int, overall: Estimates) -> np.ndarray:

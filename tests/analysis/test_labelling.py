@@ -101,3 +101,19 @@ def test_a_sheet_of_release_0_3_still_leads_back_to_its_file(fixtures):
     assert (overall["texts"], overall["labelled"]) == (100, 25)
     low, high = overall["intervals"]["negative"]
     assert low < 0.5 < high
+
+
+def test_labels_that_were_not_picked_at_random_correct_nothing(rt):
+    frame = rt.to_dataframe().sample(2000, random_state=0)
+    picked = np.random.default_rng(0).random(2000) < np.where(frame.label == "negative", 0.3, 0.03)
+    partly = frame.assign(label=frame.label.where(picked))
+    data = polarity.summarise(partly, classes=2).data
+    assert not data["corrected"] and "not picked at random" in " ".join(data["notes"])
+    assert data["overall"]["shares"]["negative"] == pytest.approx(0.5, abs=0.15)
+
+
+def test_a_method_that_has_only_such_labels_is_refused(reviews):
+    frame = reviews.to_dataframe()
+    picked = np.arange(len(frame)) < np.where(frame.label == "negative", 240, 40)
+    with pytest.raises(polarity.PolarityError, match="not picked at random"):
+        polarity.summarise(frame.assign(label=frame.label.where(picked)), model="nb")
