@@ -123,6 +123,7 @@ def test_a_rising_complaint_is_marked(flights):
     assert [topic["name"] for topic in data["complaints"] if topic["rising"]] == ["refund"]
 
 
+@pytest.mark.usefixtures("mirror")
 def test_another_language_works_from_its_word_list_or_from_labels():
     spanish = ["La comida era horrible y fría", "El hotel es excelente y muy limpio"] * 15
     data = polarity.summarise(pd.DataFrame({"text": spanish})).data

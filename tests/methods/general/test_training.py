@@ -102,6 +102,7 @@ def test_the_documented_command_rebuilds_the_shipped_model(mirror, run, rt, tmp_
     assert np.mean(new.predict(rt.texts) == shipped.predict(rt.texts)) > 0.98
 
 
+@pytest.mark.usefixtures("mirror")
 def test_hybrid_borrows_a_users_own_general_model_unless_it_has_seen_the_rows(rt, tmp_path):
     rt = rt.take(np.random.default_rng(0).permutation(len(rt)))
     theirs, ours = rt.take(slice(1500)), rt.take(slice(1500, 1550))
