@@ -159,7 +159,13 @@ def _of_table(columns: Columns, choices: Choices, by: str | None, notes: list[st
     label = None if asked is None or hidden else columns.asked(asked)
     date = None if choices.date_column is None else columns.asked(choices.date_column)
     taken = [label, date, by, PURPOSE, ROW, SOURCE]
-    text = columns.text_columns(as_list(choices.text_column), taken)
+    named = as_list(choices.text_column)
+    if by is not None and _is_text(columns, by, named, taken):
+        raise PolarityError(
+            f"{columns.source}: {by!r} holds the texts, so it cannot be the groups too. Give --by "
+            "another column, or name the texts with --text-column"
+        )
+    text = columns.text_columns(named, taken)
     texts = [each.strip() for each in columns.texts(*text)]
     labels = np.full(len(texts), None)
     if label:
@@ -192,6 +198,14 @@ def _of_table(columns: Columns, choices: Choices, by: str | None, notes: list[st
             *problems,
         ],
     )
+
+
+def _is_text(columns: Columns, by: str, named: list[str], taken: list[str | None]) -> bool:
+    """Whether this column would be read as the texts, if it were not asked for as the groups."""
+    try:
+        return columns.text_columns(named, set(taken) - {by})[-1] == by
+    except PolarityError:
+        return False
 
 
 def _labels(

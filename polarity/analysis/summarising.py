@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.stats import mannwhitneyu
 
 from polarity.analysis.complaints import Topics
 from polarity.analysis.document import FORMAT, Accuracy, Document, Entry
 from polarity.analysis.findings import FEWEST_TEXTS, Axis, differences
 from polarity.analysis.judging import FEWEST_LABELS, Judge, has_enough_labels
 from polarity.analysis.rows import PURPOSE, Rows, pass_on, read_rows
+from polarity.analysis.selection import Picked, how_picked
 from polarity.analysis.summary import Summary
 from polarity.errors import PolarityError, unknown
 from polarity.labels import NEGATIVE, POSITIVE, positions
@@ -22,7 +22,6 @@ from polarity.stats.shares import Estimates, Shares, shrunken
 from polarity.text.ignoring import Ignored
 
 _MOST_GROUPS, _USUAL_PERIODS, _MOST_CLASSES = 10_000, 36, 50
-_ROWS_COMPARED, _FALSE_ALARMS = 20_000, 1e-4
 _NOT_RANDOM = "the labelled texts are unlike the rest, so they were not picked at random"
 
 
@@ -86,20 +85,26 @@ def summarise(
     pass_on(rows.notes, tell)
     groups = None if by is None else _groups(rows, by)
     every, periods = _periods(rows, every)
-    judge = Judge.of(model, rows, language, ignore, seed, classes)
+    untaught = Judge.of(model, rows, language, ignore, seed, classes)
+    judge = replace(untaught, notes=[])
     names, chances, known, counted = _judged(rows, judge, language is None)
-    # Only a file's own labels are in doubt, since a sheet says how its rows were picked.
-    if rows.at_random.all() and _plainly_not_random(chances, known >= 0, counted & (known < 0)):
-        if judge.ready is None:
+    labelled, others, picked = known >= 0, counted & (known < 0), Picked.AT_RANDOM
+    if labelled.any() and others.any():
+        witness = untaught if model is None else Judge.of(None, rows, language, ignore, seed)
+        picked = how_picked(rows, (labelled, others), chances, witness.ready, seed)
+    # Where most rows have labels, those say more than the model does, however they were picked.
+    if picked is Picked.BY_SENTIMENT and labelled.sum() < others.sum():
+        if untaught.ready is None:
             raise PolarityError(f"{_NOT_RANDOM}; get random labels with polarity sample")
-        rows = replace(rows, labels=np.full(len(rows.texts), None))
-        judge = Judge.of(model, rows, language, ignore, seed, classes)
+        rows, judge = replace(rows, labels=np.full(len(rows.texts), None)), untaught
         judge.notes.append(f"used no labels: {_NOT_RANDOM}")
         names, chances, known, counted = _judged(rows, judge, language is None)
+    elif picked is not Picked.AT_RANDOM:
+        judge.notes.append(f"widened the ranges: {_NOT_RANDOM}")
     kept = np.flatnonzero(counted)
     chances, known = chances[kept], known[kept]
     groups, periods = _among(groups, kept), _among(periods, kept)
-    shares = Shares(chances, known)
+    shares = Shares(chances, known, picked.value)
     overall = shares.of(np.zeros(len(kept), np.intp), 1)
     marks = {name: _marks(chances[:, at], known, at, overall) for at, name in enumerate(names)}
     polar = [name for name in (NEGATIVE, POSITIVE) if name in names]
@@ -173,18 +178,6 @@ def _judged(
     else:
         chances = np.eye(len(rows.classes), dtype=np.float32)[chances.argmax(axis=1)]
     return list(map(str, rows.classes)), chances, known, counted
-
-
-def _plainly_not_random(chances: np.ndarray, labelled: np.ndarray, others: np.ndarray) -> bool:
-    """Whether the model tells a few labelled rows from the rest, as when only complaints have one.
-
-    Where most rows have labels, those say more than the model does, however they were picked.
-    """
-    if not 0 < labelled.sum() < others.sum():
-        return False
-    rest = chances[others]
-    test = mannwhitneyu(chances[labelled], rest[:: len(rest) // _ROWS_COMPARED + 1])
-    return bool(test.pvalue.min() * chances.shape[1] < _FALSE_ALARMS)
 
 
 def _marks(chances: np.ndarray, known: np.ndarray, column: int, overall: Estimates) -> np.ndarray:

@@ -31,11 +31,12 @@ class Shares:
     """`chances` has a row for each text. `labels` has class positions, and -1 where none is known.
 
     A row's own label must have had no part in its chances. With no labels, the chances are taken
-    as the truth.
+    as the truth. `drift` is how far the model's mean error on the rows without a label may be from
+    that on the others, as a standard deviation. It is zero if the labels were picked at random.
     """
 
-    def __init__(self, chances: np.ndarray, labels: np.ndarray) -> None:
-        self.known = np.flatnonzero(labels >= 0)
+    def __init__(self, chances: np.ndarray, labels: np.ndarray, drift: float = 0.0) -> None:
+        self.known, self.drift = np.flatnonzero(labels >= 0), drift
         self.values = chances.astype(np.float64)
         self.corrects = 0 < len(self.known) < len(labels)
         truth, said = np.eye(chances.shape[1])[labels[self.known]], self.values[self.known]
@@ -57,7 +58,7 @@ class Shares:
             unknown = (size - known) / size
             bias, doubt, noise = self._errors(groups[self.known], known)
             shares += unknown * bias
-            variance = unknown**2 * doubt + unknown * noise / size
+            variance = unknown**2 * (doubt + self.drift**2) + unknown * noise / size
         shares = shares.clip(0, 1)
         shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-12)
         # Wilson's interval for as many labels as would be this precise. It behaves near 0 and 1.

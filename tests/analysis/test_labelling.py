@@ -117,3 +117,51 @@ def test_a_method_that_has_only_such_labels_is_refused(reviews):
     picked = np.arange(len(frame)) < np.where(frame.label == "negative", 240, 40)
     with pytest.raises(polarity.PolarityError, match="not picked at random"):
         polarity.summarise(frame.assign(label=frame.label.where(picked)), model="nb")
+
+
+def test_lopsided_labels_are_seen_through_even_where_they_teach_a_method_nothing(rt):
+    frame = rt.to_dataframe().sample(2000, random_state=0)
+    picked = np.random.default_rng(0).random(2000) < np.where(frame.label == "negative", 0.3, 0.03)
+    with pytest.raises(polarity.PolarityError, match="not picked at random"):
+        polarity.summarise(frame.assign(label=frame.label.where(picked)), model="nb")
+
+
+def test_a_file_of_lopsided_labels_is_doubted_like_a_column_of_them(rt):
+    frame = rt.to_dataframe().sample(2000, random_state=0)
+    picked = np.random.default_rng(0).random(2000) < np.where(frame.label == "negative", 0.3, 0.03)
+    assert not polarity.summarise(frame[["text"]], labels=frame[picked]).data["corrected"]
+
+
+def negative_range(frame, picked):
+    data = polarity.summarise(frame.assign(label=frame.label.where(picked)), examples=0).data
+    assert data["corrected"]
+    return *data["overall"]["intervals"]["negative"], "widened" in " ".join(data["notes"])
+
+
+def test_where_most_rows_have_lopsided_labels_the_range_still_holds_the_truth(rt):
+    frame = rt.to_dataframe().sample(2000, random_state=0)
+    negative = frame.label == "negative"
+    picked = np.random.default_rng(0).random(2000) < np.where(negative, 0.95, 0.5)
+    low, high, widened = negative_range(frame, picked)
+    assert widened and low < negative.mean() < high
+
+
+@pytest.mark.parametrize("column", ["text", "date"])
+def test_labels_of_one_brand_or_year_widen_the_range_and_the_first_rows_do_not(rt, column):
+    frame = rt.to_dataframe().sample(1500, random_state=0)
+    first = np.arange(1500) < 300
+    low, high, widened = negative_range(frame, first)
+    assert not widened and high - low < 0.12
+    marks = {"text": frame.text + np.where(first, " Acme", " Zenith")}
+    marks["date"] = np.where(first, "2014-03-20", "2015-03-20")
+    low, high, widened = negative_range(frame.assign(**{column: marks[column]}), first)
+    assert widened and high - low > 0.25
+
+
+def test_the_column_of_texts_cannot_be_the_groups(flights):
+    frame = flights(size=100).rename(columns={"text": "Comment"})
+    for options in ({}, {"text_column": "Comment"}):
+        with pytest.raises(polarity.PolarityError, match="'Comment' holds the texts"):
+            polarity.summarise(frame, by="comment", **options)
+    kinds = frame.rename(columns={"Comment": "review", "airline": "content"})
+    assert polarity.summarise(kinds, by="content").data["groups"]
