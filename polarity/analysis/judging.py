@@ -22,11 +22,11 @@ from polarity.learners.counts import as_sparse, products
 from polarity.methods.general.model import GENERAL
 from polarity.model import estimators, resolve
 from polarity.model.answers import Answers
-from polarity.model.base import is_fitted, needs_labels
+from polarity.model.base import PolarityClassifier, is_fitted, needs_labels
 from polarity.model.decisions import per_class
 from polarity.model.features import NgramFeatures
 from polarity.model.supervised import Supervised
-from polarity.text import detection, overlap
+from polarity.text import detection
 from polarity.text.corpus import Corpus
 from polarity.text.ignoring import Ignored, without
 from polarity.text.view import stemmed
@@ -204,7 +204,7 @@ class Judge:
             self.notes.append(f"{self.name} was trained on these texts, so afinn takes its place")
             self.name, ready = "afinn", resolve.load_model("afinn", language=self.language.code)
         elif self.learner is None and self._has_learnt(texts, rows, others):
-            self.notes.append(f"{self.name} has seen these labels, so it is trained again on them")
+            self.notes.append(f"{self.name} may have seen these labels, so it is trained again")
             self.learner, self.ready = clone(self.ready, safe=False), None
         # As a function, the ready model is not reset when the learner is copied.
         adapted = Adapted(
@@ -217,10 +217,9 @@ class Judge:
     def _has_learnt(self, texts: Corpus, rows: Rows, others: np.ndarray) -> bool:
         if self.ready is None or not needs_labels(self.ready):
             return False
-        if getattr(self.ready, "sketch_", None) is not None:
-            return overlap.recognised(texts, self.ready.sketch_)
-        if len(others) < FEWEST_LABELS:
-            return False
+        seen = self.ready.has_seen(texts) if isinstance(self.ready, PolarityClassifier) else None
+        if seen is not None or len(others) < FEWEST_LABELS:
+            return seen is not False
         # With no record of its training rows, it shows by being surer of them.
         sides = (texts, self.corpus(rows, others[:: len(others) // _SAMPLE + 1]))
         ours, theirs = (chances_of(self.ready, each).max(axis=1) for each in sides)

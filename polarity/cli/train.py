@@ -13,7 +13,6 @@ from polarity.utils.terminal import note
 
 # A model labels rows of another language if this share of its training rows were in it.
 _LEARNT_SHARE = 0.1
-_SKETCH_HASHES = 20_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     from polarity.methods.general.method import General
     from polarity.model import estimators
     from polarity.model.base import PolarityClassifier
-    from polarity.text import detection, overlap
+    from polarity.text import detection
     from polarity.text.corpus import Corpus
 
     candidate, tasks = single_candidate(args.method)
@@ -76,12 +75,13 @@ def run(args: argparse.Namespace) -> int:
     except Exception as error:
         note(f"polarity: error: {candidate.label} failed: {described(error)}")
         return 1
-    model.sketch_ = overlap.sketch(texts, _SKETCH_HASHES)
     if estimators.is_native(model):
         shares = detection.foreign_shares(texts, model.language_)
         learnt = [language for language, share in shares.items() if share >= _LEARNT_SHARE]
         model.other_languages_ = frozenset(language.code for language in learnt)
         note(f"the model reads {' and '.join(map(str, [model.language_, *learnt]))}")
+    else:
+        model.remember(texts)
     model.save(args.output)
     for origin in estimators.origins(model.resources_ if estimators.is_native(model) else {}):
         note(f"uses {origin}")

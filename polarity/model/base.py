@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Any, ClassVar, Self, cast
 
 import numpy as np
@@ -24,11 +25,13 @@ from polarity.model.decisions import as_decisions, choose, per_class
 from polarity.model.explanation import Explanation
 from polarity.model.targets import encode_labels, label_array, row_weights
 from polarity.storable import Storable, require
-from polarity.text import detection
+from polarity.text import detection, overlap
 from polarity.text.corpus import Corpus
 from polarity.text.ignoring import Ignored, without
 
 Evidence = tuple[Sequence[str], np.ndarray]
+
+_SKETCH_HASHES = 20_000
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
     weighs_rows: ClassVar[bool] = False
     # The codes of further languages that many training rows were in. `polarity train` sets it.
     other_languages_ = frozenset[str]()
-    # Hashes by which the benchmark recognises its training texts. `polarity train` sets them.
+    # Hashes by which its training texts are recognised. Read them through `has_seen`.
     sketch_ = cast(np.ndarray | None, None)
 
     @property
@@ -269,7 +272,23 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained file, which `polarity.load_model` reads."""
         self._require_fitted()
+        self._finish_sketch()
         write_object(self, path)
+
+    def remember(self, texts: Corpus) -> None:
+        """Note which texts it was trained on. `fit` does so, unless a subclass replaces it."""
+        self.sketch_ = None
+        self._unsketched = texts.regroup([""] * len(texts), texts.offsets)
+
+    def has_seen(self, texts: Corpus) -> bool | None:
+        """Whether it learnt from the labels of these texts. None if it has no record."""
+        parts = getattr(self, "resources_", {}).values()
+        if any(part.has_seen(texts) for part in parts if hasattr(part, "has_seen")):
+            return True
+        if not needs_labels(self):
+            return False
+        self._finish_sketch()
+        return None if self.sketch_ is None else overlap.recognised(texts, self.sketch_)
 
     def migrate_from(self, format: int) -> None:
         if format <= 2 and is_fitted(self):
@@ -280,6 +299,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
             check_parameters(self, ValueError)
         if is_fitted(self):
             require(len(self.classes_) > 1, "classes")
+            require(self.sketch_ is None or self.sketch_.shape == (self.sketch_.size,), "hashes")
             self.check_learned()
 
     def __sklearn_tags__(self) -> Any:
@@ -298,6 +318,9 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         check_parameters(self)
         # Nothing cached from an earlier fit may outlive it.
         self.__dict__ = self.__getstate__()
+        self.__dict__.pop("other_languages_", None)
+        if needs_labels(self):
+            self.remember(corpus)
         corpus = without(corpus, self.ignore)
         self.language_ = self.language_of(corpus)
         self.resources_ = self.gather(corpus, None) if resources is None else resources
@@ -324,6 +347,18 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
 
     def _number_rows(self, numbers: np.ndarray) -> None:
         """For a method that names training rows: where in `X` each one that it saw stands."""
+
+    @cached_property
+    def _unsketched(self) -> Corpus | None:
+        """The training tokens. Few models are saved, so `fit` leaves the hashing for later."""
+        return None
+
+    def _finish_sketch(self, more: Corpus | None = None) -> None:
+        """A model that has no record of its earlier texts gets none from `more`."""
+        if self._unsketched is not None:
+            self.sketch_, self._unsketched = overlap.sketch(self._unsketched, _SKETCH_HASHES), None
+        if more is not None and self.sketch_ is not None:
+            self.sketch_ = overlap.sketch(more, _SKETCH_HASHES, self.sketch_)
 
     def _require_fitted(self) -> None:
         if not is_fitted(self):

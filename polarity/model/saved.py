@@ -9,10 +9,9 @@ import numpy as np
 from polarity.core.parameters import parameters
 from polarity.errors import NotApplicable, PolarityError
 from polarity.labels import aligned
-from polarity.model import resolve
+from polarity.model import estimators, resolve
 from polarity.model.base import Guard, PolarityClassifier
 from polarity.model.decisions import per_class
-from polarity.text import overlap
 from polarity.text.corpus import Corpus
 
 _MODEL = "saved model"
@@ -36,12 +35,19 @@ class Saved(PolarityClassifier):
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         model, _ = resolve.named(Path(self.path))
         if not isinstance(model, PolarityClassifier):
-            raise PolarityError(f"{self.path} was not made by polarity train")
+            raise PolarityError(f"{self.path} is not a saved classifier")
         if not (model.language_.covers(found := self.language_of(training))):
             raise NotApplicable(f"it is for {model.language_}, and this text is in {found}")
-        if guard and model.sketch_ is not None and overlap.recognised(guard.test, model.sketch_):
-            raise NotApplicable("these test rows were among its training data")
-        return {_MODEL: _Loaded(model, "the labels that it was trained on")}
+        seen = guard is not None and model.has_seen(guard.test)
+        if seen:
+            raise NotApplicable("it learnt from these test rows, or borrowed from their source")
+        if seen is None:
+            raise NotApplicable(
+                "it has no record of its training texts, so it may have seen these test rows; "
+                "train it again, or give its labels to --predictions"
+            )
+        origins = estimators.origins(getattr(model, "resources_", {}))
+        return {_MODEL: _Loaded(model, "; ".join(["the labels that it was trained on", *origins]))}
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         theirs, ours = self._model.classes_.tolist(), self.classes_.tolist()
@@ -57,9 +63,6 @@ class Saved(PolarityClassifier):
 
     def covered(self, texts: Corpus) -> np.ndarray:
         return self._model.coverage(texts)
-
-    def remarks(self) -> list[str]:
-        return ["not checked for test rows among its own"] if self._model.sketch_ is None else []
 
     @property
     def _model(self) -> PolarityClassifier:

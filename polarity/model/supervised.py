@@ -97,4 +97,5 @@ class Incremental(Supervised):
             sizes = self.class_sizes_ + self.class_sizes(places)
             self._note_sizes(sizes, sizes)
             self.learn_more(self._queries(corpus), places)
+        self._finish_sketch(corpus)
         return self

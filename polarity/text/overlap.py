@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -19,6 +20,8 @@ _SAMPLING = 17
 _TELLING_WORDS = 5
 # Unrelated corpora share under 1% of their texts, through stock phrases and retweets.
 _SEEN_SHARE, _SEEN_TEXTS = 0.05, 2
+# Shorter texts tell only if they are many and nearly all are known.
+_ALL_SHARE, _ALL_HASHES = 0.9, 20
 # The Penn Treebank's names for brackets.
 _BRACKETS = frozenset(["lrb", "rrb"])
 _LETTERS = re.compile(r"[^\W_]+")
@@ -64,19 +67,27 @@ def shared_texts(ours: Corpus, theirs: Corpus) -> tuple[np.ndarray, np.ndarray]:
     return marks[0], marks[1]
 
 
-def sketch(corpus: Corpus, most: int | None = None) -> np.ndarray:
-    """The `most` lowest of a sample of hashes of runs of words, by which texts are recognised."""
-    return _distinct(_sampled(corpus)[0])[:most]
+def sketch(corpus: Corpus, most: int | None = None, earlier: Any = ()) -> np.ndarray:
+    """The `most` lowest of a sample of hashes of runs of words, by which texts are recognised.
+
+    It also stands for the texts of an `earlier` sketch.
+    """
+    return _distinct(np.append(_sampled(corpus)[0], np.asarray(earlier, np.uint32)))[:most]
 
 
 def recognised(corpus: Corpus, hashes: np.ndarray) -> bool:
     """Whether more of these texts copy or quote those of a `sketch` than chance explains."""
     sample, rows = corpus.derived("sampled shingles", _sampled)
     # A sketch that was cut short says nothing about higher hashes.
-    telling = sample <= hashes.max(initial=0)
-    sample, rows = sample[telling], rows[telling]
+    within = sample <= hashes.max(initial=0)
+    sample, rows = sample[within], rows[within]
     hit = np.searchsorted(hashes, sample, side="right") > np.searchsorted(hashes, sample)
-    hits, total = (np.bincount(found, minlength=len(corpus)) for found in (rows[hit], rows))
+    if len(_distinct(sample[hit])) >= max(_ALL_HASHES, _ALL_SHARE * len(_distinct(sample))):
+        return True
+    telling = _bare(corpus).lengths[rows] >= _TELLING_WORDS
+    hits, total = (
+        np.bincount(rows[each], minlength=len(corpus)) for each in (hit & telling, telling)
+    )
     seen = np.sum((hits > 0) & (2 * hits >= total))
     return bool(seen >= max(_SEEN_TEXTS, _SEEN_SHARE * np.sum(total > 0)))
 
@@ -89,9 +100,11 @@ def _sampled(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     words = _bare(corpus)
     whole, shingles, rows = _hashes(words, _SHINGLE_WORDS, lambda word: crc32(word.encode()))
     chosen = (shingles % _SAMPLING == 0) | (np.diff(rows, prepend=-1) != 0)
-    short = np.flatnonzero((words.lengths >= _TELLING_WORDS) & (words.lengths < _SHINGLE_WORDS))
-    hashes = np.append(shingles[chosen], whole[short])
-    return (hashes >> 32).astype(np.uint32), np.append(rows[chosen], short)
+    short = np.flatnonzero((words.lengths > 0) & (words.lengths < _SHINGLE_WORDS))
+    # The last word reaches only the lower half of a hash, and the shortest texts need it.
+    wholes = (whole >> 32) ^ np.where(words.lengths < _TELLING_WORDS, whole, 0)
+    hashes = np.append(shingles[chosen] >> 32, wholes[short])
+    return hashes.astype(np.uint32), np.append(rows[chosen], short)
 
 
 def _distinct(keys: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from polarity.bench.views import references
 from polarity.bench.views.suite_figures import alike
 from polarity.core.specs import parse_specs
 from polarity.data.corpora.catalogue import CATALOGUE
+from polarity.data.corpora.packaged import imdb_training
 
 
 @pytest.fixture(scope="module")
@@ -140,4 +142,50 @@ def test_a_saved_model_is_a_row_unless_it_has_seen_the_test_rows(rt_sample, save
     expected = polarity.load_model(model).predict(new.texts) == "positive"
     assert (row["predictions"], row["outside_labels"]) == (expected.astype(int).tolist(), True)
     [row] = polarity.compare(model, rt_sample.take(slice(700, 900))).results
-    assert (row["status"], "training data" in row["reason"]) == ("skipped", True)
+    assert (row["status"], "learnt from these test rows" in row["reason"]) == ("skipped", True)
+
+
+def reason_to_skip(model, data, tmp_path):
+    model.save(tmp_path / "m.polarity")
+    return polarity.compare(tmp_path / "m.polarity", data).results[0].get("reason")
+
+
+@pytest.mark.parametrize("way", ["fit", "batches", "refit"])
+def test_a_model_saved_from_python_knows_its_training_texts(rt_sample, tmp_path, way):
+    first, second, new = (rt_sample.take(slice(at, at + 400)) for at in (0, 400, 800))
+    model = polarity.create("nb", ignore=["film"])
+    if way == "batches":
+        model.partial_fit(first.texts, first.labels).save(tmp_path / "half.polarity")
+        model = polarity.load_model(tmp_path / "half.polarity")
+        model.partial_fit(second.texts, second.labels)
+    else:
+        if way == "refit":
+            model.fit(new.texts, new.labels).save(tmp_path / "earlier.polarity")
+        model.fit(first.texts + second.texts, [*first.labels, *second.labels])
+    for seen in (first, second):
+        assert "learnt from these test rows" in reason_to_skip(model, seen, tmp_path)
+    assert reason_to_skip(model, new, tmp_path) is None
+
+
+def test_very_short_texts_count_as_seen_only_if_nearly_all_are(tmp_path):
+    things = list(map("".join, product("bcdfghjklm", "aeiou", ["x", "mp", "nk", "sh"])))
+    texts = [f"{word} {thing}" for thing in things for word in ("good", "bad")]
+    data = Dataset("short", texts, np.array(["positive", "negative"] * len(things)))
+    model = polarity.create("nb").fit(texts[:250], data.labels[:250])
+    assert reason_to_skip(model, data.take(slice(200)), tmp_path)
+    assert reason_to_skip(model, data.take(slice(150, None)), tmp_path) is None
+
+
+def test_a_model_with_no_record_of_its_texts_is_not_scored(fixtures, rt_sample):
+    old = fixtures / "models-format-1"
+    rows = polarity.compare([old / "nb.polarity", old / "afinn.polarity"], rt_sample).results
+    assert [row["status"] for row in rows] == ["ok", "skipped"]
+    assert "no record of its training texts" in rows[1]["reason"]
+
+
+def test_a_saved_hybrid_is_not_tested_on_what_it_borrowed_from(reviews, rt_sample, tmp_path):
+    model = polarity.create("hybrid").fit(reviews.texts, reviews.labels)
+    borrowed = imdb_training().take(slice(None, None, 250))
+    assert "borrowed from their source" in reason_to_skip(model, borrowed, tmp_path)
+    [row] = polarity.compare(tmp_path / "m.polarity", rt_sample).results
+    assert row["status"] == "ok" and "IMDB" in " ".join(row["learned_from"])

@@ -14,7 +14,7 @@ from polarity.learners.batch import RatioSvm
 from polarity.methods.general.method import trained_model
 from polarity.methods.general.model import GeneralModel, ready_made
 from polarity.model.base import Guard
-from polarity.resources.background import Background, is_imdb_test
+from polarity.resources.background import Background, is_from, is_imdb_test
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.ngrams import NgramIndex
@@ -37,6 +37,9 @@ class ReviewModel(Storable):
             self.index.counts(words, codes, add=False), y, np.ones(len(y)), C=1.0, seed=0
         )
         self.origin = ""
+
+    def has_seen(self, texts: Corpus) -> bool:
+        return is_from(texts, "imdb")
 
 
 def general_model(
