@@ -10,32 +10,23 @@ from polarity.labels import number
 
 _SIGN = "[=+\\-@＝＋－＠]"
 _FORMULA = rf"""['"\s]*+{_SIGN}"""
-# Where a spreadsheet splits at another separator than ours, any of these can start a cell. The
-# mouth of a face such as ";-)" is no formula.
-_INNER = {
-    ",": rf"([;\t\r\n])({{guard}})(?={_FORMULA}(?![)(](?![\w(])))",
-    "\t": rf"([,;\t\r\n])({{guard}})(?={_FORMULA}(?![)(](?![\w(])))",
-}
+# Where a spreadsheet splits at another separator than ours, any of these can start a cell.
+_BREAKS = {",": ";\t\r\n", "\t": ",;\t\r\n"}
+# The mouth of a face such as ";-)" is no formula.
+_INNER = rf"([{{breaks}}]){{guard}}(?={_FORMULA}(?![)(](?![\w(])))"
 _LIST_OF_ONE = re.compile(r"""\[\s*(["']?)([^"',\[\]]*)\1\s*\]""")
 _AT_START = re.compile(_FORMULA)
-_UNGUARDED = {key: re.compile(form.format(guard="")) for key, form in _INNER.items()}
-_GUARDED = {key: re.compile(form.format(guard="'")) for key, form in _INNER.items()}
+_UNGUARDED = {mark: re.compile(_INNER.format(breaks=mark, guard="")) for mark in _BREAKS["\t"]}
+_GUARDED = {key: re.compile(_INNER.format(breaks=each, guard="'")) for key, each in _BREAKS.items()}
 _ANY_GUARD = re.compile(f"'{_FORMULA}")
 
 
 def guarded(cells: list[str], separator: str = ",") -> list[str]:
     """With an apostrophe before what a spreadsheet would take for a formula. Numbers stay."""
-    inner, comma = _UNGUARDED[separator], separator != ","
-    # Looking for single characters is many times as fast as the pattern.
-    cells = [
-        inner.sub(r"\1'", cell)
-        if ";" in cell or "\n" in cell or "\r" in cell or "\t" in cell or (comma and "," in cell)
-        else cell
-        for cell in cells
-    ]
-    return [
-        "'" + cell if _AT_START.match(cell) and number(cell) is None else cell for cell in cells
-    ]
+    for mark in _BREAKS[separator]:
+        # Looking for one character is many times as fast as the pattern.
+        cells = [_UNGUARDED[mark].sub(r"\1'", cell) if mark in cell else cell for cell in cells]
+    return ["'" + cell if _needs_guard(cell) else cell for cell in cells]
 
 
 def unguarded(cells: list[str], separator: str) -> list[str]:
@@ -44,9 +35,20 @@ def unguarded(cells: list[str], separator: str) -> list[str]:
         return cells
     inner = _GUARDED["\t" if separator == "\t" else ","]
     return [
-        inner.sub(r"\1", cell[bool(_ANY_GUARD.match(cell)) :]) if _ANY_GUARD.search(cell) else cell
+        inner.sub(r"\1", cell[cell[0] == "'" and _needs_guard(cell) :])
+        if _ANY_GUARD.search(cell)
+        else cell
         for cell in cells
     ]
+
+
+def lacks_guards(cells: list[str]) -> bool:
+    """Whether `guarded` cannot have written these, so that their apostrophes are their own."""
+    return any(cell[0] != "'" for cell in filter(_needs_guard, cells))
+
+
+def _needs_guard(cell: str) -> bool:
+    return bool(_AT_START.match(cell)) and number(cell.lstrip("'")) is None
 
 
 def only_item(cell: str) -> str:

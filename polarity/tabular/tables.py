@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +12,8 @@ import pandas as pd
 
 from polarity.errors import PolarityError
 from polarity.tabular.archives import DAMAGE, check_unpacked
-from polarity.tabular.cells import unguarded
+from polarity.tabular.cells import lacks_guards, unguarded
 from polarity.tabular.formats import arff, arrow, delimited, folders, lines, records
-from polarity.tabular.formats.strays import without_strays
 from polarity.tabular.formats.workbook import read_sheet
 from polarity.tabular.names import distinct_names
 from polarity.tabular.opening import WORKBOOK, Opened, lines_of, measure, open_bytes, text_blocks
@@ -74,8 +73,7 @@ class TableReader:
         with open_bytes(path, self.whole) as opened:
             stream, suffix, _ = opened
             if suffix == WORKBOOK:
-                stream = without_strays(stream, self.notes)
-                title, layout, rows = read_sheet(stream, self.sheet, self.asked)
+                title, layout, rows = read_sheet(stream, self.sheet, self.asked, self.notes)
                 self.notes += [f"sheet {title!r}", *layout.describe()]
                 yield from self._batched(self._weighed(rows), layout.columns)
             elif suffix in (".parquet", ".arrow"):
@@ -114,12 +112,10 @@ class TableReader:
             raise PolarityError("it is empty")
         blocks = chain([start], blocks)
         if arff.is_arff(start):
-            yield from (
-                _as_typed(frame, None) for frame in self._batched(*arff.table(lines_of(blocks)))
-            )
+            yield from _as_typed(self._batched(*arff.table(lines_of(blocks))), None)
         elif not records.is_json(start, suffix):
             rows, columns, separator = self._line_rows(lines_of(blocks), suffix)
-            yield from (_as_typed(frame, separator) for frame in self._batched(rows, columns))
+            yield from _as_typed(self._batched(rows, columns), separator)
         elif records.is_json_lines(start, suffix):
             for frame in self._batched(records.line_records(lines_of(blocks))):
                 frame.attrs[FROM_JSON_LINES] = True
@@ -218,12 +214,16 @@ def with_splits(
             yield renamed.assign(**{spellings.get("split", "split"): split})
 
 
-def _as_typed(frame: pd.DataFrame, separator: str | None) -> pd.DataFrame:
-    """A text file's frame, without the apostrophes that kept a spreadsheet from running it."""
-    if separator is not None:
-        for name, series in list(frame.items()):
-            if (plain := unguarded(cells := series.tolist(), separator)) is not cells:
-                frame[name] = pd.Series(plain, dtype=object)
-        frame.columns = distinct_names(unguarded(list(frame.columns), separator))
-    frame.attrs[UNTYPED] = tuple(frame.columns)
-    return frame
+def _as_typed(frames: Iterable[pd.DataFrame], separator: str | None) -> Iterator[pd.DataFrame]:
+    """A text file's frames, without the apostrophes that kept a spreadsheet from running it."""
+    ours = None
+    for frame in frames:
+        if separator is not None:
+            if ours is None:
+                ours = [not lacks_guards(series.tolist()) for _, series in frame.items()]
+            for name, series in compress(list(frame.items()), ours):
+                if (plain := unguarded(cells := series.tolist(), separator)) is not cells:
+                    frame[name] = pd.Series(plain, dtype=object)
+            frame.columns = distinct_names(unguarded(list(frame.columns), separator))
+        frame.attrs[UNTYPED] = tuple(frame.columns)
+        yield frame

@@ -2,6 +2,7 @@
 
 import io
 import json
+import zipfile
 from datetime import date
 
 import pandas as pd
@@ -174,6 +175,28 @@ def test_a_cell_far_from_the_table_is_left_out(tmp_path, place):
         "read 6 rows",
         place,
     )
+
+
+@pytest.mark.parametrize("name", ["strays.xls", "strays.ods"])
+def test_far_cells_are_left_out_of_the_other_workbooks_too(fixtures, name):
+    data = load_dataset(fixtures / "other-programs" / name)
+    assert data.labels.tolist() == ["positive", "negative"] * 2
+    assert (data.notes[0][:11], data.notes[1][-11:]) == ("read 4 rows", "AZ3, A40000")
+
+
+def test_many_equal_rows_of_an_ods_file_are_no_gap(fixtures, tmp_path):
+    with (
+        zipfile.ZipFile(fixtures / "other-programs" / "strays.ods") as old,
+        zipfile.ZipFile(tmp_path / "a.ods", "w") as new,
+    ):
+        for name in old.namelist():
+            before, found, after = old.read(name).partition(b"A fine meal")
+            if found:
+                start, row, rest = before.rpartition(b"<table:table-row")
+                before = start + row + b' table:number-rows-repeated="1500"' + rest
+            new.writestr(name, before + found + after)
+    data = load_dataset(tmp_path / "a.ods")
+    assert (len(data), data.texts[-1]) == (1503, "Cold soup")
 
 
 @pytest.mark.parametrize(

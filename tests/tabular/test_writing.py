@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
+from polarity.tabular.cells import guarded
 from polarity.tabular.stream import read_batches
 from polarity.tabular.write import write_batches
 
@@ -31,6 +32,13 @@ def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits(tmp_path, cells, sep
     write_batches([pd.DataFrame({"id": 1, "text": cells})], tmp_path / "a.csv")
     rows = csv.reader(io.StringIO((tmp_path / "a.csv").read_text()), delimiter=separator)
     assert not [cell for row in rows for cell in row if cell.lstrip().startswith(tuple("=@-+"))]
+
+
+def test_apostrophes_that_we_cannot_have_written_stay(save):
+    rows = ["@shop hello,'+4930123", "'@shop: on sale' it said,'-5", "fine;'=so,3"]
+    [batch] = read_batches(save("\n".join(["text,phone", *rows])))
+    assert [",".join(row) for row in batch.frame.to_numpy()] == rows
+    assert guarded(["'-5", "'-a"]) == ["'-5", "''-a"]
 
 
 def test_raw_output_has_no_guard(run, save):

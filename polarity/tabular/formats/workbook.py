@@ -1,7 +1,9 @@
 """Rows from a sheet of an Excel or OpenDocument workbook."""
 
-from collections.abc import Iterator, Sequence
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import IO, Any
 
@@ -9,14 +11,20 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 
 from polarity.errors import PolarityError, unknown
 from polarity.tabular.cells import cell_text
+from polarity.tabular.formats.strays import clear_strays, without_strays
 from polarity.tabular.layout import SAMPLE_ROWS, Layout, find_layout
 from polarity.tabular.names import TEXT, distinct_names, mentions
 
+#: Gives a sheet's rows from the top, each time that it is called.
+Page = Callable[[], Iterable[list[Any]]]
+
 
 def read_sheet(
-    stream: IO[bytes], sheet: str | int | None, asked: Sequence[str]
+    stream: IO[bytes], sheet: str | int | None, asked: Sequence[str], notes: list[str]
 ) -> tuple[str, Layout, Iterator[list[Any]]]:
     """The sheet's name, its layout and its rows."""
+    if is_zip := zipfile.is_zipfile(stream):
+        stream = without_strays(stream, notes)
     stream.seek(0)
     with _blaming("the workbook"):
         book = CalamineWorkbook.from_filelike(stream)
@@ -28,7 +36,11 @@ def read_sheet(
     pages = {}
     for title in titles:
         with _blaming(f"the sheet {title!r}"):
-            page = book.get_sheet_by_name(title, load_merged_cells=False)
+            loaded = book.get_sheet_by_name(title, load_merged_cells=False)
+        page: Page = partial(_cells, loaded)
+        if not is_zip:
+            clear_strays(rows := list(page()), notes)
+            page = partial(map, _without_end, rows)
         if layout := _layout(page, asked):
             pages[title] = page, layout
     if not pages:
@@ -65,14 +77,20 @@ def _asked_title(titles: list[str], sheet: str) -> str:
     return title
 
 
-def _cells(page: Any) -> Iterator[list[Any]]:
+def _cells(loaded: Any) -> Iterator[list[Any]]:
     """Each row from column A on, without the empty cells at its end."""
-    margin = [None] * (page.start[1] if page.start else 0)
-    for cells in page.iter_rows(preserve_errors=True, empty_as_none=True):
-        while cells and cells[-1] is None:
-            cells.pop()
-        values = [cell if type(cell) is str else _value(cell) for cell in cells]
+    margin = [None] * (loaded.start[1] if loaded.start else 0)
+    for cells in loaded.iter_rows(preserve_errors=True, empty_as_none=True):
+        values = [cell if type(cell) is str else _value(cell) for cell in _without_end(cells)]
         yield margin + values if values else []
+
+
+def _without_end(cells: list[Any]) -> list[Any]:
+    if cells and cells[-1] is None and cells.count(None) == len(cells):
+        return []
+    while cells and cells[-1] is None:
+        cells.pop()
+    return cells
 
 
 def _value(cell: Any) -> Any:
@@ -82,8 +100,8 @@ def _value(cell: Any) -> Any:
     return cell.value if type(cell) is CellError else cell
 
 
-def _layout(page: Any, asked: Sequence[str]) -> Layout | None:
-    grid = [list(map(cell_text, row)) for row in islice(_cells(page), SAMPLE_ROWS)]
+def _layout(page: Page, asked: Sequence[str]) -> Layout | None:
+    grid = [list(map(cell_text, row)) for row in islice(page(), SAMPLE_ROWS)]
     if not (width := max(map(len, grid), default=0)):
         return None
     layout = find_layout([row + [""] * (width - len(row)) for row in grid], asked)
@@ -93,9 +111,9 @@ def _layout(page: Any, asked: Sequence[str]) -> Layout | None:
     )
 
 
-def _table_rows(page: Any, layout: Layout) -> Iterator[list[Any]]:
+def _table_rows(page: Page, layout: Layout) -> Iterator[list[Any]]:
     width, blank = len(layout.columns), 0
-    for number, row in enumerate(islice(_cells(page), layout.start, None), layout.start + 1):
+    for number, row in enumerate(islice(page(), layout.start, None), layout.start + 1):
         if len(row) > width:
             raise PolarityError(f"row {number:,} has a cell to the right of the table: {row[-1]!r}")
         if not row:
