@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from polarity.data.load import load_dataset
 from polarity.errors import PolarityError
-from polarity.labels import polarities
+from polarity.labels import require_polarities
 from polarity.languages import Language
 from polarity.model import estimators, resolve
 from polarity.model.base import is_fitted, needs_labels
@@ -32,7 +32,7 @@ def scorer(method: Any, clauses: Corpus, language: Language, training: Any = Non
     if training is None:
         raise PolarityError("this method needs labelled texts to train on, or a saved model")
     data = training() if callable(training) else load_dataset(training)
-    _signs(data.classes)
+    require_polarities(data.classes)
     model, texts = estimators.offer(model, {"language": language.code}), Corpus.of(data.texts)
     return estimators.fitted(model, texts, data.labels, estimators.gather(model, texts, None))
 
@@ -41,13 +41,6 @@ def judge(model: Any, clauses: Corpus) -> np.ndarray:
     """Each clause's sign. A clause with no evidence is neutral."""
     labels = np.asarray(model.predict(estimators.given(model, clauses)))
     covered = model.coverage(clauses) if estimators.is_native(model) else True
-    signs = _signs(np.asarray(getattr(model, "classes_", np.unique(labels))).tolist())
+    classes = np.asarray(getattr(model, "classes_", np.unique(labels))).tolist()
+    signs = dict(zip(classes, np.sign(require_polarities(classes)).tolist(), strict=True))
     return np.array([signs[label] for label in labels.tolist()], np.int64) * covered
-
-
-def _signs(classes: list[Any]) -> dict[Any, int]:
-    places = polarities(classes)
-    if places is None:
-        names = ", ".join(map(str, classes[:4]))
-        raise PolarityError(f"the method's labels ({names}) are not degrees of polarity")
-    return dict(zip(classes, np.sign(places).astype(int).tolist(), strict=True))

@@ -130,14 +130,15 @@ class Dataset:
         """The rows with their own columns, and with `text` and `label` as they are used here.
 
         A column of the file that has one of these two names gets the prefix `original_`.
+        The dates are in `date`, unless the file has that column or leaves the day unclear.
         """
         import pandas as pd
 
         used = {"text": self.texts, "label": self.labels}
         own = {f"original_{name}" if name in used else name: v for name, v in self.columns.items()}
-        # A named corpus has dates that are in none of its columns.
-        dated = {"date": self.dates} if self.dates is not None and self.citation else {}
-        return pd.DataFrame(own | dated | used)
+        if self.dates is not None and self.other_dates is None:
+            own.setdefault("date", self.dates)
+        return pd.DataFrame(own | used)
 
     def noting(self, *notes: str) -> "Dataset":
         return replace(self, notes=(*self.notes, *notes))

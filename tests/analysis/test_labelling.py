@@ -152,7 +152,7 @@ def test_labels_of_one_brand_or_year_widen_the_range_and_the_first_rows_do_not(r
     first = np.arange(1500) < 300
     low, high, widened = negative_range(frame, first)
     assert not widened and high - low < 0.12
-    marks = {"text": frame.text + np.where(first, " Acme", " Zenith")}
+    marks = {"text": frame.text + np.where(first, " Vexolo", " Quorili")}
     marks["date"] = np.where(first, "2014-03-20", "2015-03-20")
     low, high, widened = negative_range(frame.assign(**{column: marks[column]}), first)
     assert widened and high - low > 0.25
