@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,11 @@ from polarity.bench.splitting.splits import Protocol
 from polarity.errors import PolarityError
 from polarity.labels import number, polarities
 from polarity.tabular import names
+from polarity.tabular.cells import cell_text
 from polarity.tabular.tables import TableReader
 from polarity.tabular.write import write_batches
+from polarity.text.corpus import Corpus
+from polarity.text.overlap import wordings
 
 Path = str | os.PathLike[str]
 
@@ -24,6 +28,7 @@ _HEADERS = (
     ),
     names.LABEL,
 )
+_CHANCE_MATCHES = 10
 
 
 def export_splits(protocol: Protocol, path: Path) -> None:
@@ -47,9 +52,11 @@ def export_splits(protocol: Protocol, path: Path) -> None:
 
 
 def outside_row(name: str, given: Path | Iterable[Any], protocol: Protocol) -> Predictions:
-    """A row from one label for each tested text, in the data's order."""
+    """A row from one label for each tested text, in the data's order or beside its text."""
     is_file = isinstance(given, str | os.PathLike)
-    labels = _read(given) if isinstance(given, str | os.PathLike) else list(map(str, given))
+    labels, texts = (
+        _read(given) if isinstance(given, str | os.PathLike) else (list(map(str, given)), [])
+    )
     source, tested = str(given) if is_file else name, _tested(protocol)
     if len(labels) != len(tested):
         raise PolarityError(
@@ -58,6 +65,8 @@ def outside_row(name: str, given: Path | Iterable[Any], protocol: Protocol) -> P
         )
     meaning = _meanings(sorted(set(labels)), protocol.data.classes, source)
     chosen = np.array([meaning[label] for label in labels])
+    if texts:
+        chosen = chosen[_places(texts, [protocol.data.texts[row] for row in tested], source)]
     answers = {test: chosen[np.searchsorted(tested, rows)] for test, rows in protocol.tests.items()}
     return Predictions(name, answers, family="outside")
 
@@ -66,16 +75,35 @@ def _tested(protocol: Protocol) -> np.ndarray:
     return np.unique(np.concatenate(list(protocol.tests.values())))
 
 
-def _read(path: Path) -> list[str]:
+def _places(theirs: list[str], ours: list[str], source: str) -> np.ndarray:
+    """Where each of our texts is among theirs. Texts that a model has rewritten say nothing."""
+    their_keys, our_keys = (wordings(Corpus.of(texts)) for texts in (theirs, ours))
+    places = np.empty(len(ours), np.intp)
+    places[np.argsort(our_keys, kind="stable")] = np.argsort(their_keys, kind="stable")
+    if (their_keys[places] == our_keys).all():
+        return places
+    if np.isin(their_keys, our_keys).sum() > 2 * np.sum(their_keys == our_keys) + _CHANCE_MATCHES:
+        raise PolarityError(
+            f"{source} has its rows in another order than --export-splits, and some of its texts "
+            "are not among the tested ones"
+        )
+    return np.arange(len(ours))
+
+
+def _read(path: Path) -> tuple[list[str], list[str]]:
+    """The labels, and their texts if the table has them."""
     table = pd.concat(list(TableReader(path, whole=True)))
     named = [c for among in _HEADERS for c in table.columns if names.is_named(str(c), among)]
     if not named and len(table.columns) > 1:
         raise PolarityError(f"{path} needs one column, or one that is called prediction")
-    column = table[named[0] if named else table.columns[0]].dropna()
-    labels = [label for cell in column if (label := str(cell).strip())]
+    cells = [cell_text(cell).strip() for cell in table[named[0] if named else table.columns[0]]]
+    labels = list(filter(None, cells))
+    for column in table.columns if named else ():
+        if names.is_named(str(column), names.TEXT):
+            return labels, list(map(cell_text, compress(table[column], cells)))
     # In a file of one column, the reader leaves a header among the rows.
     has_header = labels and any(names.is_named(labels[0], among) for among in _HEADERS)
-    return labels[1:] if has_header else labels
+    return labels[1:] if has_header else labels, []
 
 
 def _meanings(labels: list[str], classes: list[Any], source: str) -> dict[str, int]:

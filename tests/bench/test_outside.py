@@ -90,3 +90,19 @@ def test_robertas_published_figure(mirror):
     given = {"roberta": mirror / "tweeteval" / "roberta_predictions.txt"}
     best = polarity.compare("majority", "semeval-2017", predictions=given).ranked()[0]
     assert (best["method"], round(100 * best["balanced_accuracy"], 2)) == ("roberta", 72.86)
+
+
+def test_a_table_with_the_texts_may_be_in_any_order(reviews, answers, tmp_path):
+    table, path = pd.DataFrame({"Text": reviews.texts, "pred": answers}), tmp_path / "p.csv"
+    expected, shuffled = (
+        row_of(reviews, answers)["predictions"],
+        table.sample(frac=1, random_state=0),
+    )
+    rewritten = table.assign(Text=table.Text.str.replace("was", "be"))
+    for given in (shuffled.assign(Text=shuffled.Text.str.lower()), rewritten):
+        given.to_csv(path, index=False)
+        assert row_of(reviews, path)["predictions"] == expected
+    shuffled.iloc[0, 0] = "A text of another corpus"
+    shuffled.to_csv(path, index=False)
+    with pytest.raises(polarity.PolarityError, match="another order"):
+        row_of(reviews, path)
