@@ -19,7 +19,6 @@ from polarity.labels import ordered, positions
 from polarity.languages import Language
 from polarity.learners import batch
 from polarity.learners.counts import as_sparse, products
-from polarity.methods.general.model import GENERAL
 from polarity.model import estimators, resolve
 from polarity.model.answers import Answers
 from polarity.model.base import PolarityClassifier, is_fitted, needs_labels
@@ -199,11 +198,13 @@ class Judge:
         texts = self.corpus(rows, known[:: len(known) // _SAMPLE + 1])
         # A model's errors on rows that it was trained on say nothing of its errors on the rest.
         ready = self.ready
-        general = getattr(self.ready, "resources_", {}).get(GENERAL)
-        if general is not None and not needs_labels(self.ready) and general.has_seen(texts):
+        seen = ready.has_seen(texts) if isinstance(ready, PolarityClassifier) else None
+        if seen is None and ready is not None and needs_labels(ready):
+            seen = len(others) < FEWEST_LABELS or self._is_surer_of(texts, rows, others)
+        if seen and not needs_labels(ready):
             self.notes.append(f"{self.name} was trained on these texts, so afinn takes its place")
             self.name, ready = "afinn", resolve.load_model("afinn", language=self.language.code)
-        elif self.learner is None and self._has_learnt(texts, rows, others):
+        elif seen:
             self.notes.append(f"{self.name} may have seen these labels, so it is trained again")
             self.learner, self.ready = clone(self.ready, safe=False), None
         # As a function, the ready model is not reset when the learner is copied.
@@ -214,13 +215,8 @@ class Judge:
         )
         return adapted if self.learner is None else self.learner
 
-    def _has_learnt(self, texts: Corpus, rows: Rows, others: np.ndarray) -> bool:
-        if self.ready is None or not needs_labels(self.ready):
-            return False
-        seen = self.ready.has_seen(texts) if isinstance(self.ready, PolarityClassifier) else None
-        if seen is not None or len(others) < FEWEST_LABELS:
-            return seen is not False
-        # With no record of its training rows, it shows by being surer of them.
+    def _is_surer_of(self, texts: Corpus, rows: Rows, others: np.ndarray) -> bool:
+        """How a model with no record of its training rows gives them away."""
         sides = (texts, self.corpus(rows, others[:: len(others) // _SAMPLE + 1]))
         ours, theirs = (chances_of(self.ready, each).max(axis=1) for each in sides)
         return bool(mannwhitneyu(ours, theirs, alternative="greater").pvalue < 0.01)

@@ -81,7 +81,7 @@ def run(args: argparse.Namespace) -> int:
         model.other_languages_ = frozenset(language.code for language in learnt)
         note(f"the model reads {' and '.join(map(str, [model.language_, *learnt]))}")
     else:
-        model.remember(texts)
+        model.note_training_texts(texts)
     model.save(args.output)
     for origin in estimators.origins(model.resources_ if estimators.is_native(model) else {}):
         note(f"uses {origin}")

@@ -275,8 +275,8 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         self._finish_sketch()
         write_object(self, path)
 
-    def remember(self, texts: Corpus) -> None:
-        """Note which texts it was trained on. `fit` does so, unless a subclass replaces it."""
+    def note_training_texts(self, texts: Corpus) -> None:
+        """For `has_seen`. Only a subclass that replaces `fit` needs to call it."""
         self.sketch_ = None
         self._unsketched = texts.regroup([""] * len(texts), texts.offsets)
 
@@ -320,7 +320,7 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         self.__dict__ = self.__getstate__()
         self.__dict__.pop("other_languages_", None)
         if needs_labels(self):
-            self.remember(corpus)
+            self.note_training_texts(corpus)
         corpus = without(corpus, self.ignore)
         self.language_ = self.language_of(corpus)
         self.resources_ = self.gather(corpus, None) if resources is None else resources
