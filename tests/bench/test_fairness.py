@@ -18,7 +18,7 @@ from polarity.stats.significance import difference_interval
 from polarity.text.near_copies import near_copies
 from polarity.text.overlap import sketch
 
-FIRST_DAY = np.datetime64("2013-01-01")
+FIRST_DAY, DAY = np.datetime64("2013-01-01"), np.timedelta64(1, "D")
 
 
 def in_bursts(sentences, later_bursts):
@@ -28,7 +28,7 @@ def in_bursts(sentences, later_bursts):
         day = chance.randrange(730)
         copies = 4 if chance.random() < 0.4 and (day < 365 or later_bursts) else 0
         endings = ["", *(f" tag{chance.randrange(10**6)}" for _ in range(copies))]
-        rows += [(text + ending, label, FIRST_DAY + day) for ending in endings]
+        rows += [(text + ending, label, FIRST_DAY + day * DAY) for ending in endings]
     texts, labels, dates = zip(*rows, strict=True)
     return Dataset("bursts", list(texts), np.array(labels), dates=np.array(dates))
 
@@ -62,7 +62,7 @@ def test_planted_drift_is_found(sentences):
 
 
 def test_the_reference_rows_follow_the_training_rows(sentences):
-    dates = FIRST_DAY + np.arange(730 * 5) // 5
+    dates = FIRST_DAY + np.arange(730 * 5) // 5 * DAY
     data = Dataset("daily", sentences.texts[: 730 * 5], sentences.labels[: 730 * 5], dates=dates)
     rows = ageing(data, "majority")[1]["2013"]["rows"]
     assert (rows[0], rows[-1]) == (292 * 5, 365 * 5 - 1)
@@ -82,7 +82,7 @@ def test_near_copies_share_a_fold_and_every_test_set_reports_them(sentences):
 def test_a_change_that_is_all_class_balance(sentences):
     labels = np.array(["positive"] * 3 + ["negative"] + ["positive"] + ["negative"] * 3)
     labels = np.concatenate([np.tile(labels[:4], 100), np.tile(labels[4:], 100)])
-    dates = np.repeat(FIRST_DAY + np.r_[:100, 400:500], 4)
+    dates = np.repeat(FIRST_DAY + np.r_[:100, 400:500] * DAY, 4)
     data = Dataset("shift", sentences.texts[:800], labels, dates=dates)
     report = polarity.compare(
         "majority", data, train_period=2013, test_period=2014, metric="accuracy"
