@@ -9,6 +9,8 @@ from polarity.errors import PolarityError
 
 REPLACEMENT = "\ufffd"
 _NOT_PLAIN = re.compile(rb"[^\x01-\x7f]")
+# One damaged byte in the sample rules UTF-8 out, and ten times as many name no more files rightly.
+_SAMPLE_BYTES = 20_000
 
 
 def is_plain(data: bytes) -> bool:
@@ -17,12 +19,12 @@ def is_plain(data: bytes) -> bool:
 
 
 def encoding_of(data: bytes) -> str:
-    """chardet reads 200 kB, so it starts at the first line that is more than ASCII."""
+    """From a sample that starts at the first line that is more than ASCII."""
     import chardet
 
     first = _NOT_PLAIN.search(data)
     start = data.rfind(b"\n", 0, first.start()) + 1 if first else len(data)
-    found = chardet.detect(data[start:], prefer_superset=True)["encoding"]
+    found = chardet.detect(data[start:], max_bytes=_SAMPLE_BYTES, prefer_superset=True)["encoding"]
     if found is None:
         raise PolarityError("it is binary or damaged, and not text")
     return found
