@@ -9,8 +9,8 @@ from polarity.errors import PolarityError
 
 REPLACEMENT = "\ufffd"
 _NOT_PLAIN = re.compile(rb"[^\x01-\x7f]")
-# One damaged byte in the sample rules UTF-8 out, and ten times as many name no more files rightly.
-_SAMPLE_BYTES = 20_000
+# One damaged byte in the sample rules UTF-8 out, and a larger sample names no more files rightly.
+_SAMPLE_BYTES = 50_000
 
 
 def is_plain(data: bytes) -> bool:

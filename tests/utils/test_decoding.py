@@ -71,7 +71,7 @@ def test_the_encoding_can_be_named(save):
 
 def test_emoji_that_were_cut_in_half_are_replaced_and_counted(save):
     rows = ["so glad that the flight was on time today 😀,1\n".encode()] * 14_000
-    rows[500] = rows[9_000] = b"cut \xf0\x9f,0\n"
+    rows[1_200] = rows[9_000] = b"cut \xf0\x9f,0\n"
     data = load_dataset(save(b"text,label\n" + b"".join(rows)))
     assert (data.texts[0][-1], data.texts[9_000]) == ("😀", "cut \ufffd")
     assert "2 damaged characters" in data.notes[1]
