@@ -41,7 +41,9 @@ def how_picked(
     days = None if rows.dates is None else rows.dates[chosen, None].astype(np.int64)
     if (days is not None and _differ(days, labelled)) or _words_differ(lowered(texts), labelled):
         return Picked.BY_SUBJECT
-    return Picked.BY_SENTIMENT if _differ(chances[chosen], labelled) else Picked.AT_RANDOM
+    if witness is not None and _differ(chances[chosen], labelled):
+        return Picked.BY_SENTIMENT
+    return Picked.AT_RANDOM
 
 
 def _words_differ(texts: Corpus, labelled: np.ndarray) -> bool:

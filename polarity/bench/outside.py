@@ -53,11 +53,11 @@ def export_splits(protocol: Protocol, path: Path) -> None:
 
 def outside_row(name: str, given: Path | Iterable[Any], protocol: Protocol) -> Predictions:
     """A row from one label for each tested text, in the data's order or beside its text."""
-    is_file = isinstance(given, str | os.PathLike)
-    labels, texts = (
-        _read(given) if isinstance(given, str | os.PathLike) else (list(map(str, given)), [])
-    )
-    source, tested = str(given) if is_file else name, _tested(protocol)
+    if isinstance(given, str | os.PathLike):
+        source, (labels, texts) = str(given), _read(given)
+    else:
+        source, labels, texts = name, list(map(str, given)), []
+    tested = _tested(protocol)
     if len(labels) != len(tested):
         raise PolarityError(
             f"{source} has {len(labels):,} labels, and {len(tested):,} texts are tested; "
