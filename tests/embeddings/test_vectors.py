@@ -80,7 +80,7 @@ def test_a_pickle_cannot_run_code(tmp_path):
         b"good 1 2\nbad 1\n",
         b"5 2\ngood 1 2\n",
         b"good nan 1\n",
-        gzip.compress(b"x"),
+        gzip.compress(b"x", mtime=0),  # The bytes are the test's id, which all workers must share.
     ],
 )
 def test_damaged_files_are_refused(tmp_path, content):
