@@ -26,7 +26,7 @@ def encoding_of(data: bytes) -> str:
     start = data.rfind(b"\n", 0, first.start()) + 1 if first else len(data)
     found = chardet.detect(data[start:], max_bytes=_SAMPLE_BYTES, prefer_superset=True)["encoding"]
     if found is None:
-        raise PolarityError("it is binary or damaged, and not text")
+        raise PolarityError("it is binary or damaged; if it is text, save it again as UTF-8")
     return found
 
 

@@ -77,6 +77,17 @@ def test_emoji_that_were_cut_in_half_are_replaced_and_counted(save):
     assert "2 damaged characters" in data.notes[1]
 
 
+@pytest.mark.xfail(
+    raises=(AssertionError, PolarityError),
+    reason="chardet rules out an encoding that cannot decode its whole sample",
+    strict=True,
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_half_an_emoji_in_the_first_rows_spoils_no_other_row(encoding):
+    whole = "Очень хороший фильм,1\n" * 100
+    assert decode(f"Плохо \ud83d,0\n{whole}".encode(encoding, "surrogatepass")).endswith(whole)
+
+
 def test_binary_data_is_refused_by_name(tmp_path):
     (tmp_path / "a.bin").write_bytes(bytes(range(256)) * 4)
     with pytest.raises(PolarityError, match=r"a\.bin.*binary"):
