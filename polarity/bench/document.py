@@ -131,6 +131,8 @@ class Finished(_Row, Usage, RatingErrors):
     interval: list[float]
     #: Whether it learnt from other labels than those of the training rows.
     outside_labels: bool
+    #: How many test texts were among those other labels. The score below leaves them out too.
+    seen_texts: NotRequired[int]
     score_without_overlap: NotRequired[float]
     remarks: list[str]
     learned_from: list[str]

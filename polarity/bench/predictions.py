@@ -28,6 +28,8 @@ class Predictions:
     remarks: list[str] = field(default_factory=list)
     learned_from: list[str] = field(default_factory=list)
     outside_labels: bool = False
+    #: Test rows that were among those outside labels, but too few for the row to be skipped.
+    seen_rows: list[int] = field(default_factory=list)
     resumed: bool = False
     chosen: list[str] = field(default_factory=list)
 

@@ -185,7 +185,10 @@ class _Scorer:
             "tied_with_best": True,
             "nested": given.nested,
         }
-        fresh = ~np.isin(rows, self.tests[test]["overlapping_rows"])
+        seen = np.isin(rows, given.seen_rows)
+        if seen.any():
+            row["seen_texts"] = int(seen.sum())
+        fresh = ~seen & ~np.isin(rows, self.tests[test]["overlapping_rows"])
         if fresh.any() and not fresh.all():
             row["score_without_overlap"] = significance.score(
                 metrics, self.ranked_by, truth[fresh], answers[:, fresh]

@@ -31,8 +31,6 @@ from polarity.text.ignoring import Ignored, without
 
 Evidence = tuple[Sequence[str], np.ndarray]
 
-_SKETCH_HASHES = 20_000
-
 
 @dataclass(frozen=True)
 class Guard:
@@ -290,6 +288,12 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
         self._finish_sketch()
         return None if self.sketch_ is None else overlap.recognised(texts, self.sketch_)
 
+    def seen_rows(self, texts: Corpus) -> np.ndarray:
+        """Mark the texts whose labels it is known to have learnt from."""
+        self._finish_sketch()
+        seen = seen_by(getattr(self, "resources_", {}).values(), texts)
+        return seen if self.sketch_ is None else seen | overlap.recognised_rows(texts, self.sketch_)
+
     def migrate_from(self, format: int) -> None:
         if format <= 2 and is_fitted(self):
             self.language_ = languages.of_format_2(self.__dict__["language_"])
@@ -356,9 +360,9 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
     def _finish_sketch(self, more: Corpus | None = None) -> None:
         """A model that has no record of its earlier texts gets none from `more`."""
         if self._unsketched is not None:
-            self.sketch_, self._unsketched = overlap.sketch(self._unsketched, _SKETCH_HASHES), None
+            self.sketch_, self._unsketched = overlap.sketch(self._unsketched), None
         if more is not None and self.sketch_ is not None:
-            self.sketch_ = overlap.sketch(more, _SKETCH_HASHES, self.sketch_)
+            self.sketch_ = overlap.sketch(more, self.sketch_)
 
     def _require_fitted(self) -> None:
         if not is_fitted(self):
@@ -367,6 +371,12 @@ class PolarityClassifier(Storable, ClassifierMixin, BaseEstimator):
     def _queries(self, texts: Iterable[str]) -> Corpus:
         self._require_fitted()
         return without(Corpus.of(texts, self.language_.edition), self.ignore)
+
+
+def seen_by(resources: Iterable[Any], texts: Corpus) -> np.ndarray:
+    """Mark the texts whose labels any of these resources has learnt from."""
+    marks = [each.seen_rows(texts) for each in resources if hasattr(each, "seen_rows")]
+    return np.any([np.zeros(len(texts), bool), *marks], axis=0)
 
 
 def is_fitted(model: Any) -> bool:

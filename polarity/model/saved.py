@@ -23,6 +23,9 @@ class _Loaded:
     origin: str
     outside_labels = True
 
+    def seen_rows(self, texts: Corpus) -> np.ndarray:
+        return self.model.seen_rows(texts)
+
 
 @parameters
 class Saved(PolarityClassifier):

@@ -110,6 +110,11 @@ def is_imdb_test(texts: Corpus) -> bool:
     return recognised(texts, np.array(list(read_list(ENGLISH, "imdb-test")), np.uint32))
 
 
+def imdb_rows(texts: Corpus) -> np.ndarray:
+    """Mark the texts that overlap the IMDB training reviews."""
+    return texts.derived("imdb rows", lambda texts: _overlap(texts, _imdb())[0])
+
+
 def is_from(texts: Corpus, name: str) -> bool:
     """Whether these texts share a source with a corpus, as far as this machine has that corpus."""
     from polarity.data.corpora.catalogue import CATALOGUE
@@ -118,7 +123,7 @@ def is_from(texts: Corpus, name: str) -> bool:
 
     def overlaps(texts: Corpus) -> bool:
         if name == "imdb":
-            return is_imdb_test(texts) or _overlap(texts, _imdb())[0].mean() > _SAME_SOURCE
+            return is_imdb_test(texts) or imdb_rows(texts).mean() > _SAME_SOURCE
         if not all(map(find, CATALOGUE[name].files)):
             return False
         return shared_texts(texts, Corpus.of(load_dataset(name).texts))[0].mean() > _SAME_SOURCE

@@ -67,29 +67,43 @@ def shared_texts(ours: Corpus, theirs: Corpus) -> tuple[np.ndarray, np.ndarray]:
     return marks[0], marks[1]
 
 
-def sketch(corpus: Corpus, most: int | None = None, earlier: Any = ()) -> np.ndarray:
-    """The `most` lowest of a sample of hashes of runs of words, by which texts are recognised.
+def sketch(corpus: Corpus, earlier: Any = ()) -> np.ndarray:
+    """A sorted sample of hashes of runs of words, by which texts are recognised.
 
     It also stands for the texts of an `earlier` sketch.
     """
-    return _distinct(np.append(_sampled(corpus)[0], np.asarray(earlier, np.uint32)))[:most]
+    return _distinct(np.append(_sampled(corpus)[0], np.asarray(earlier, np.uint32)))
 
 
 def recognised(corpus: Corpus, hashes: np.ndarray) -> bool:
     """Whether more of these texts copy or quote those of a `sketch` than chance explains."""
-    sample, rows = corpus.derived("sampled shingles", _sampled)
+    sample, rows, hit = _looked_up(corpus, hashes)
     # A sketch that was cut short says nothing about higher hashes.
     within = sample <= hashes.max(initial=0)
-    sample, rows = sample[within], rows[within]
-    hit = np.searchsorted(hashes, sample, side="right") > np.searchsorted(hashes, sample)
+    sample, rows, hit = sample[within], rows[within], hit[within]
     if len(_distinct(sample[hit])) >= max(_ALL_HASHES, _ALL_SHARE * len(_distinct(sample))):
         return True
+    seen, checked = _mostly_hit(corpus, rows, hit)
+    return bool(seen.sum() >= max(_SEEN_TEXTS, _SEEN_SHARE * checked.sum()))
+
+
+def recognised_rows(corpus: Corpus, hashes: np.ndarray) -> np.ndarray:
+    """Mark the texts that copy or quote those of a whole `sketch`."""
+    return _mostly_hit(corpus, *_looked_up(corpus, hashes)[1:])[0]
+
+
+def _looked_up(corpus: Corpus, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    sample, rows = corpus.derived("sampled shingles", _sampled)
+    return sample, rows, np.searchsorted(hashes, sample, "right") > np.searchsorted(hashes, sample)
+
+
+def _mostly_hit(corpus: Corpus, rows: np.ndarray, hit: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Mark the texts with a hit for half of their hashes, and those that could have had one."""
     telling = _bare(corpus).lengths[rows] >= _TELLING_WORDS
     hits, total = (
         np.bincount(rows[each], minlength=len(corpus)) for each in (hit & telling, telling)
     )
-    seen = np.sum((hits > 0) & (2 * hits >= total))
-    return bool(seen >= max(_SEEN_TEXTS, _SEEN_SHARE * np.sum(total > 0)))
+    return (hits > 0) & (2 * hits >= total), total > 0
 
 
 def _sampled(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:

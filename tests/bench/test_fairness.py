@@ -126,7 +126,7 @@ def test_outside_labels_do_not_take_the_star(rt_sample):
 def test_nothing_is_borrowed_from_a_test_sets_source_under_any_name(reviews, mirror):
     imdb = polarity.load_dataset("imdb")
     held = Corpus.of(imdb.take(imdb.parts == "test").texts)
-    assert list(map(str, sketch(held, 3000))) == list(read_list("en", "imdb-test"))
+    assert list(map(str, sketch(held)[:3000])) == list(read_list("en", "imdb-test"))
     texts, copy = Corpus.of(reviews.texts), Corpus.of([text.upper() for text in held[::250]])
     model = polarity.create("hybrid", vectors={"good": [1.0]})
     plain, guarded = (set(model.gather(texts, Guard(texts, test))) for test in (texts, copy))

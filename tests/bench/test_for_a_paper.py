@@ -145,6 +145,37 @@ def test_a_saved_model_is_a_row_unless_it_has_seen_the_test_rows(rt_sample, save
     assert (row["status"], "learnt from these test rows" in row["reason"]) == ("skipped", True)
 
 
+def test_a_few_learnt_test_rows_are_counted_and_left_out_of_a_second_score(rt, tmp_path):
+    data, path = rt.take(np.random.default_rng(0).permutation(len(rt))), tmp_path / "m.polarity"
+    # With the reviews, it has far more hashes than texts.
+    reviews, old, test = imdb_training(), data.take(slice(30)), data.take(slice(1000))
+    texts, labels = old.texts + reviews.texts[::10], [*old.labels, *reviews.labels[::10]]
+    model = polarity.create("svm").fit(texts, labels)
+    model.save(path)
+    report = polarity.compare([path, "nb"], test)
+    rows = {row["family"]: row for row in report.results}
+    learnt = (np.arange(1000) < 30) & [len(re.findall(r"\w+", text)) >= 5 for text in test.texts]
+    right = model.predict(test.texts) == test.labels
+    assert rows["pretrained"]["seen_texts"] == learnt.sum() > 25
+    assert rows["pretrained"]["score_without_overlap"] == pytest.approx(right[~learnt].mean())
+    assert "seen_texts" not in rows["supervised"]
+    said = " ".join(str(report).split())
+    assert f"has learnt {learnt.sum()} of the test texts" in said and "Overlap:" not in said
+
+
+def test_borrowed_reviews_count_as_learnt_only_for_a_saved_hybrid(reviews, rt_sample, tmp_path):
+    polarity.create("hybrid").fit(reviews.texts, reviews.labels).save(tmp_path / "m.polarity")
+    borrowed, new = imdb_training().take(slice(None, None, 5000)), rt_sample.take(slice(600))
+    mixed = Dataset("mixed", new.texts + borrowed.texts, np.append(new.labels, borrowed.labels))
+    saved, trained = (
+        polarity.compare(method, mixed, folds=2).results[0]
+        for method in (tmp_path / "m.polarity", "hybrid")
+    )
+    general = polarity.compare("general", mixed).results[0]
+    assert saved["seen_texts"] == len(borrowed)
+    assert trained.get("seen_texts") == general.get("seen_texts")
+
+
 def reason_to_skip(model, data, tmp_path):
     model.save(tmp_path / "m.polarity")
     return polarity.compare(tmp_path / "m.polarity", data).results[0].get("reason")

@@ -106,6 +106,7 @@ def _predictions(job: Job, variant: int, protocol: Protocol) -> Predictions:
     found.chosen = [outcome.chosen for *_, outcome in done if outcome.chosen]
     found.remarks = list(dict.fromkeys(text for *_, outcome in done for text in outcome.remarks))
     found.learned_from, found.outside_labels = list(job.origins), job.outside_labels
+    found.seen_rows = sorted(job.seen_rows)
     found.resumed = job.resumed == len(done)
     return found
 

@@ -20,7 +20,7 @@ from polarity.bench.execution.tasks import Rows, Task
 from polarity.bench.splitting.splits import Protocol
 from polarity.errors import NotApplicable, PolarityError
 from polarity.model import estimators
-from polarity.model.base import Guard, PolarityClassifier
+from polarity.model.base import Guard, PolarityClassifier, seen_by
 from polarity.model.targets import sample_per_class
 from polarity.text.corpus import Corpus
 from polarity.utils.terminal import printable, progress_bars
@@ -39,6 +39,7 @@ class Job:
     seconds: float = 0.0
     origins: dict[str, None] = field(default_factory=dict)
     outside_labels: bool = False
+    seen_rows: set[int] = field(default_factory=set)
     resumed: int = 0
 
     @property
@@ -148,12 +149,17 @@ class Schedule:
             return {}
         self._bars.update(self._bar, description=f"preparing {_shown(job)}")
         corpus, rows = self.protocol.corpus, self.protocol.splits[split]
+        tested = np.concatenate(list(rows.tests.values()))
         if split not in self._guards:
-            test = corpus.take(np.concatenate(list(rows.tests.values())))
-            guard = Guard(corpus, test, self.protocol.periods, self.protocol.test_sources)
+            guard = Guard(
+                corpus, corpus.take(tested), self.protocol.periods, self.protocol.test_sources
+            )
             self._guards[split] = (corpus.take(rows.train), guard)
         started = time.perf_counter()
-        resources = estimators.gather(job.model, *self._guards[split])
+        training, guard = self._guards[split]
+        resources = estimators.gather(job.model, training, guard)
+        unscreened = (each for each in resources.values() if not getattr(each, "screened", False))
+        seen = tested[seen_by(unscreened, guard.test)]
         with self._packing:
             new = {name: item for name, item in resources.items() if id(item) not in self._parcels}
             # Work on the texts themselves is counted in the rows' own times.
@@ -171,6 +177,7 @@ class Schedule:
                         self.first_training[self._parcels[id(item)][2]] = item.seconds
             job.origins |= dict.fromkeys(estimators.origins(resources))
             job.outside_labels |= estimators.has_outside_labels(resources)
+            job.seen_rows.update(seen.tolist())
         return resources
 
     def _tasks(self, job: Job, split: int, resources: dict[str, Any]) -> list[_Ready]:

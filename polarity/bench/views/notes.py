@@ -161,7 +161,16 @@ def overlap(document: Document, test: str) -> list[str]:
     facts = document["tests"][test]
     near = facts.get("near_copies", 0)
     more = [f"Near-copies of training texts: {_share(near)}."] if near > facts["overlap"] else []
-    return _copies(document, test) + more
+    return _copies(document, test) + more + _seen_elsewhere(document, test)
+
+
+def _seen_elsewhere(document: Document, test: str) -> list[str]:
+    return [
+        f"{row['method']} has learnt {row['seen_texts']:,} of the test texts from outside labels. "
+        f"Without any overlap it scores {written_score(document, row['score_without_overlap'])}."
+        for row in ranked(document, test)
+        if "seen_texts" in row and "score_without_overlap" in row
+    ]
 
 
 def _share(share: float) -> str:
@@ -171,13 +180,15 @@ def _share(share: float) -> str:
 def _copies(document: Document, test: str) -> list[str]:
     facts = document["tests"][test]
     share, count = facts["overlap"], round(facts["overlap"] * facts["documents"])
+    if not share:
+        return []
     note = f"Overlap: {_share(share)} of the test texts ({count:,}) are also training texts."
     rest = [row for row in ranked(document, test) if "score_without_overlap" in row]
     scores = (f"{r['method']} {written_score(document, r['score_without_overlap'])}" for r in rest)
     if rest and share < _SLIGHT_OVERLAP:
         most = max(abs(r["score_without_overlap"] - ranking_score(document, r)) for r in rest)
         return [f"{note} Without them, scores move by {written_score(document, most)} at most."]
-    return [f"{note} Without them: {', '.join(scores)}." if rest else note] if share else []
+    return [f"{note} Without them: {', '.join(scores)}." if rest else note]
 
 
 def sweeps(rows: Sequence[Result]) -> list[str]:

@@ -102,6 +102,9 @@ class GeneralModel(Storable):
     def has_seen(self, texts: Corpus) -> bool:
         return overlap.recognised(texts, self.sketch)
 
+    def seen_rows(self, texts: Corpus) -> np.ndarray:
+        return overlap.recognised_rows(texts, self.sketch)
+
     def signals(self, texts: Corpus) -> Signals:
         return texts.derived(self, self._signals)
 

@@ -14,7 +14,7 @@ from polarity.learners.batch import RatioSvm
 from polarity.methods.general.method import trained_model
 from polarity.methods.general.model import GeneralModel, ready_made
 from polarity.model.base import Guard
-from polarity.resources.background import Background, is_from, is_imdb_test
+from polarity.resources.background import Background, imdb_rows, is_from, is_imdb_test
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.ngrams import NgramIndex
@@ -28,6 +28,8 @@ class ReviewModel(Storable):
     """A trigram NBSVM trained on outside reviews."""
 
     outside_labels = True
+    # Reviews that overlap a run's rows are left out of the one that is trained for that run.
+    screened = True
 
     def __init__(self, reviews: Background) -> None:
         words = lowered(reviews.corpus)
@@ -40,6 +42,9 @@ class ReviewModel(Storable):
 
     def has_seen(self, texts: Corpus) -> bool:
         return is_from(texts, "imdb")
+
+    def seen_rows(self, texts: Corpus) -> np.ndarray:
+        return imdb_rows(texts)
 
 
 def general_model(
