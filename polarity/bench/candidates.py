@@ -29,6 +29,8 @@ class Candidate:
     sweep: str | None = None
     # Settings that the user chose, which the run's own must not replace.
     chosen: set[str] = field(default_factory=set)
+    # The settings that its spec names.
+    typed: set[str] = field(default_factory=set)
     # Rows with the same key differ only in the model's `sweepable` parameter, and share one fit.
     fit_key: str = ""
     # Whether this is the row that `--nested` adds to a sweep.
@@ -45,12 +47,11 @@ class Candidate:
         return {k: v for k, v in first.items() if all(o[k] is v or o[k] == v for o in others)}
 
     def weigh_classes(self) -> None:
-        """Unless the user chose otherwise, or the method has its own correction for class sizes."""
-        if "balance" in self.chosen:
+        """Unless the user has said how the method treats class sizes."""
+        if "balance" in self.chosen or "prior_correction" in self.typed:
             return
         for model in filter(estimators.is_native, self._models()):
-            if not estimators.settings_of(model).get("prior_correction"):
-                estimators.offer(model, {"balance": "weight"})
+            estimators.offer(model, {"balance": "weight"})
 
     def offer(self, settings: Mapping[str, Any]) -> None:
         wanted = {
@@ -156,7 +157,8 @@ def _choosing(label: str, sweep: Spec, nested: bool = False) -> Candidate:
         choices[",".join(f"{key}={variant.typed[key][0]}" for key in sweep.swept)] = row.model
     share_a_fit = len({row.fit_key for row in rows}) == 1
     model = NestedSelection(candidates=choices, share_a_fit=share_a_fit)
-    return Candidate(label, model=model, chosen=rows[0].chosen, fit_key=label, nested=nested)
+    chosen, typed = rows[0].chosen, rows[0].typed
+    return Candidate(label, model=model, chosen=chosen, typed=typed, fit_key=label, nested=nested)
 
 
 def _variants(spec: Spec) -> list[Candidate]:
@@ -173,7 +175,8 @@ def _variants(spec: Spec) -> list[Candidate]:
         except registry.MissingPackage as error:
             candidate.stopped = "skipped", str(error)
         else:
-            candidate.chosen = set(spec.typed) | _already_set(model)
+            candidate.typed = set(spec.typed)
+            candidate.chosen = candidate.typed | _already_set(model)
             swept = model.sweepable if estimators.is_native(model) else None
             others = {key: value for key, value in variant.typed.items() if key != swept}
             candidate.fit_key = f"{spec} {others}"

@@ -187,3 +187,17 @@ def test_the_paired_interval_against_the_normal_approximation():
     expected = gains.mean() + np.array([-1.96, 1.96]) * gains.std() / np.sqrt(3000)
     found = difference_interval(Metrics([0, 1, 2]), "accuracy", truth, first, second)
     assert found == pytest.approx(expected, abs=0.001)
+
+
+def test_hybrid_is_weighted_like_the_rest_unless_its_prior_correction_is_named(rt_sample):
+    rows = np.flatnonzero((rt_sample.labels == "positive") | (np.arange(len(rt_sample)) % 4 == 0))
+    data, plain = rt_sample.take(rows[:600]), "hybrid:borrow=false,unlabelled=none"
+    specs = [plain, f"{plain},prior_correction=0", f"{plain},prior_correction=0,balance=none"]
+    report = polarity.compare(specs, data, folds=2, metric="macro_f1")
+    by_name = {row["method"]: row for row in report.results}
+    weighted, named, unweighted = (by_name[spec] for spec in specs)
+    assert weighted["parameters"]["balance"] == "weight"
+    assert named["predictions"] == unweighted["predictions"] != weighted["predictions"]
+    assert f"{plain}: classes are weighted" in " ".join(str(report).split())
+    tuned = polarity.compare(plain, data, folds=2, metric="macro_f1", tune=True)
+    assert tuned.results[0]["parameters"]["balance"] is None and "weighted" not in str(tuned)

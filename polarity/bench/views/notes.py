@@ -224,7 +224,9 @@ def weighting(document: Document) -> list[str]:
     macro = document["protocol"]["ranked_by"] in MACRO_METRICS
     for row in finished(document["results"]) if macro else ():
         balance = row["parameters"].get("balance", "")
-        if balance in ("weight", None) and not row["parameters"].get("prior_correction"):
+        tuned = any("prior_correction" in choice for choice in row.get("chosen", ()))
+        corrects = tuned or row["parameters"].get("prior_correction")
+        if balance == "weight" or (balance is None and not corrects):
             kinds[balance][row["method"]] = None
     states = {"weight": "weighted", None: "not weighted"}
     return [f"{', '.join(names)}: classes are {states[k]}." for k, names in kinds.items() if names]
