@@ -13,7 +13,8 @@ from polarity.bench.migration import fill_in
 from polarity.bench.ranking import mean_ranks
 from polarity.bench.views.references import bibtex
 from polarity.errors import PolarityError, too_new, unknown
-from polarity.utils.files import atomic_path, check_output, write_text
+from polarity.utils.files import atomic_path, write_text
+from polarity.utils.guard import check_output
 
 if TYPE_CHECKING:
     import pandas as pd

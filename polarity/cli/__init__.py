@@ -4,13 +4,16 @@ import argparse
 import gc
 import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
 from polarity.errors import PolarityError, unknown
+from polarity.utils.guard import guarding
 from polarity.utils.terminal import note
 from polarity.utils.version import __version__
 
@@ -27,6 +30,9 @@ COMMANDS = {
     "aspects": "find what reviews talk about, and how they feel about it",
     "data": "list or fetch the named corpora",
 }
+
+#: The options, of any command, that name a file to write.
+_OUTPUTS = ("output", "json", "html", "save", "plot", "export_splits")
 
 # What a shell reports for a process that Ctrl-C, or a closed pipe, ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -130,6 +136,32 @@ def _run(argv: list[str]) -> int:
     command = import_module(f"polarity.cli.{argv[0]}")
     command.configure(parsers[argv[0]])
     args = parsers[argv[0]].parse(argv[1:])
+    with guarding(_outputs(args), _named_files(args)):
+        return _with_plugins(command, args)
+
+
+def _outputs(args: argparse.Namespace) -> list[str]:
+    outputs = []
+    for option in _OUTPUTS:
+        name = getattr(args, option, None)
+        is_printed = option == "json" and name == "-"
+        if isinstance(name, str) and not is_printed:
+            outputs.append(name)
+    return outputs
+
+
+def _named_files(args: argparse.Namespace) -> list[str]:
+    """Whatever looks like a file in the other arguments, also inside `afinn:lexicon=words.tsv`."""
+    names = []
+    for option, given in vars(args).items():
+        for typed in given if isinstance(given, list) else [given]:
+            if isinstance(typed, str) and option not in _OUTPUTS:
+                names += [typed, *re.split("[=,|]", typed)]
+    # A bare word is more often a method or a column.
+    return [name for name in names if "." in name or os.sep in name]
+
+
+def _with_plugins(command: ModuleType, args: argparse.Namespace) -> int:
     registry = import_module("polarity.core.registry")
     for plugin in getattr(args, "plugin", None) or ():
         registry.load_plugin(plugin)

@@ -1,13 +1,11 @@
 """What `polarity summary`, `sample` and `audit` share."""
 
 import argparse
-import os
 from typing import Any
 
 from polarity.cli.data import add_reading_options, reading_options
 from polarity.cli.options import add_ignore_option, add_language_option, add_plugin_option
 from polarity.errors import PolarityError
-from polarity.utils.files import check_output
 from polarity.utils.terminal import note
 
 
@@ -29,14 +27,9 @@ def add_shared_options(parser: argparse.ArgumentParser, sheets: bool = True) -> 
     add_reading_options(parser, emoticons=False)
 
 
-def shared_options(args: argparse.Namespace, *outputs: str | None) -> dict[str, Any]:
-    """The keyword arguments. Outputs that cannot be written are refused here, before the work."""
-    named = [output for output in outputs if output not in (None, "-")]
+def shared_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments."""
     sheets = getattr(args, "labels", None)
-    for output in named:
-        check_output(output, args.file, args.model, *(sheets or ()), *(args.plugin or ()))
-    if len({os.path.realpath(str(output)) for output in named}) < len(named):
-        raise PolarityError("each output needs a file of its own")
     if not 0 <= args.seed < 2**31:
         raise PolarityError(f"--seed must be from 0 to {2**31 - 1}, not {args.seed}")
     options = {name: getattr(args, name) for name in ("model", "language", "ignore", "seed")}

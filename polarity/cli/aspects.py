@@ -7,7 +7,7 @@ from typing import Any
 from polarity.cli.data import add_reading_options, reading_options, text_options
 from polarity.cli.options import add_ignore_option, add_language_option, add_plugin_option
 from polarity.errors import PolarityError
-from polarity.utils.files import check_output, write_text
+from polarity.utils.files import write_text
 from polarity.utils.terminal import note
 
 
@@ -92,21 +92,6 @@ def _check(args: argparse.Namespace) -> None:
         raise PolarityError("--save keeps a trained model, so it needs --train")
     if args.method_data and not args.method:
         raise PolarityError("--method-data trains a method, so it needs --method")
-    inputs = (
-        args.file,
-        args.keywords,
-        args.train,
-        args.aspect_model,
-        args.method,
-        args.method_data,
-    )
-    outputs = [
-        path for path in (args.json, args.html, args.save, args.output) if path not in (None, "-")
-    ]
-    for output in outputs:
-        check_output(output, *inputs, *(args.plugin or ()))
-    if len({Path(output).resolve() for output in outputs}) < len(outputs):
-        raise PolarityError("-o, --json, --html and --save each need a file of their own")
 
 
 def _aspects(args: argparse.Namespace) -> Any:

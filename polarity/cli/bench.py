@@ -1,7 +1,6 @@
 """`polarity bench`."""
 
 import argparse
-import os
 from textwrap import shorten
 from typing import Any
 
@@ -11,7 +10,6 @@ from polarity.cli.data import add_reading_options, reading_options
 from polarity.cli.options import add_format_option, add_model_options, file_or_standard_output
 from polarity.core import registry
 from polarity.errors import PolarityError
-from polarity.utils.files import check_output
 from polarity.utils.terminal import note, printable
 
 _PASSED_ON = (
@@ -80,22 +78,7 @@ def run(args: argparse.Namespace) -> int:
     datasets = [*(args.dataset or ()), *args.data] or ["rt"]
     dataset = datasets if len(datasets) > 1 else datasets[0]
     predictions = _named_files(args.predictions or [])
-    inputs = [
-        *predictions.values(),
-        *datasets,
-        *(name for spec in args.methods or () for name in (spec, *spec.split(","))),
-        args.dev,
-        args.vectors,
-        *(args.test or ()),
-        *(args.unlabelled or ()),
-        *(args.plugin or ()),
-    ]
     json_file = file_or_standard_output(args.json)
-    outputs = list(filter(None, (json_file, args.html, args.export_splits)))
-    for output in outputs:
-        check_output(output, *inputs)
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
-        raise PolarityError("two of --json, --html and --export-splits name the same file")
 
     if args.scheduler is None:
         # This worker loads its libraries while this process does the same.

@@ -7,7 +7,6 @@ from polarity import languages
 from polarity.cli.data import add_reading_options, reading_options, text_options
 from polarity.cli.options import add_language_option, check_suffix, file_or_standard_output
 from polarity.errors import PolarityError, unknown
-from polarity.utils.files import check_output
 from polarity.utils.terminal import note, printable
 
 if TYPE_CHECKING:
@@ -94,7 +93,6 @@ def _expand(args: argparse.Namespace) -> None:
     from polarity.lexical import wordnet
     from polarity.lexical.induction import default_seeds
 
-    check_output(args.output, args.seeds)
     seeds = _seeds(args) or default_seeds(languages.english())
     if seeds.language not in (None, languages.ENGLISH):
         raise PolarityError(f"WordNet is an English dictionary, and {args.seeds} is not in English")
@@ -111,7 +109,6 @@ def _induce(args: argparse.Namespace) -> None:
     from polarity.text import detection
     from polarity.text.corpus import Corpus
 
-    check_output(args.output, args.data, args.seeds, args.extend, args.vectors)
     seeds, base = _seeds(args), _lexicon(args.extend).entries if args.extend else {}
     for option, owner in (("window", "pmi"), ("vectors", "embeddings")):
         if getattr(args, option) is not None and args.by != owner:
@@ -187,7 +184,6 @@ def _profile(args: argparse.Namespace) -> None:
 
     if args.plot:
         check_plot_name(args.plot)
-        check_output(args.plot, args.dataset)
     data = _dataset(args.dataset, reading_options(args) | {"stars": args.stars or "keep"})
     found = profile(args.words, data.texts, data.labels, data.classes)
     print(found.table())

@@ -6,7 +6,6 @@ from itertools import chain
 from polarity.cli.data import add_text_options, text_options
 from polarity.cli.models import add_model_argument
 from polarity.cli.options import file_or_standard_output
-from polarity.utils.files import check_output
 from polarity.utils.terminal import note
 
 
@@ -26,8 +25,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_output(args.output, args.file, args.model, *(args.plugin or ()))
-
     from polarity.text import detection
 
     if not args.language:

@@ -4,7 +4,6 @@ import argparse
 
 from polarity.cli.options import add_format_option, check_suffix
 from polarity.errors import PolarityError
-from polarity.utils.files import check_output
 from polarity.utils.terminal import note
 
 
@@ -22,7 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_output(args.output, *args.results)
     if args.output and args.format != "plain":
         raise PolarityError(
             f"-o writes an HTML page; to save the table, use --format {args.format} > FILE"

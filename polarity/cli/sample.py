@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = shared_options(args, args.output)
+    options = shared_options(args)
     if Path(args.output).is_file():
         raise PolarityError(
             f"{args.output} exists, and may hold labels; name another file or delete it"

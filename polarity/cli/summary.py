@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.output and Path(args.output).suffix.lower() != ".xlsx":
         raise PolarityError("-o writes an .xlsx workbook; see also --html and --json")
-    options = shared_options(args, args.output, args.html, args.json)
+    options = shared_options(args)
 
     from polarity.text import detection
 

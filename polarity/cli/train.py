@@ -8,7 +8,6 @@ from polarity.cli.data import add_reading_options, reading_options
 from polarity.cli.options import add_model_options
 from polarity.core.registry import described
 from polarity.errors import PolarityError
-from polarity.utils.files import check_output
 from polarity.utils.terminal import note
 
 # A model labels rows of another language if this share of its training rows were in it.
@@ -31,10 +30,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_output(
-        args.output, *args.data, args.vectors, *(args.unlabelled or ()), *(args.plugin or ())
-    )
-
     from polarity.bench.candidates import single_candidate
     from polarity.bench.held_out import held_out_score, set_aside
     from polarity.bench.splitting.protocols import part_of

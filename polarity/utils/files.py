@@ -10,6 +10,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from polarity.errors import PolarityError
+from polarity.utils.guard import check_output
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -75,23 +76,3 @@ def write_text(target: str | os.PathLike[str], text: str) -> None:
     """Write a UTF-8 file whole or not at all."""
     with atomic_path(target) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
-
-
-def check_output(target: str | os.PathLike[str] | None, *inputs: object) -> None:
-    """Refuse, before any long work, an output that cannot be written or that is also an input."""
-    if target is None:
-        return
-    if target == "-":
-        raise PolarityError("this output cannot go to standard output; name a file")
-    target = Path(target)
-    if target.is_dir():
-        raise PolarityError(f"cannot write {target}: it is a folder")
-    if not target.parent.is_dir():
-        raise PolarityError(f"cannot write {target}: the folder {target.parent} does not exist")
-    if not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise PolarityError(f"cannot write {target}: it or its folder is read-only")
-    paths = [Path(source) for source in inputs if isinstance(source, str | os.PathLike)]
-    if target.is_file() and any(
-        os.path.lexists(path) and path.exists() and path.samefile(target) for path in paths
-    ):
-        raise PolarityError(f"{target} is an input of this command; choose another output")
