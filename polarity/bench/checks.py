@@ -8,7 +8,7 @@ from polarity.languages import Language
 from polarity.learners.chi_square import chi_square
 from polarity.model.features import text_frequencies
 from polarity.text.corpus import Corpus
-from polarity.text.near_copies import near_copies
+from polarity.text.near_copies import near_copies, near_copy_groups
 from polarity.text.ngrams import count_matrix
 from polarity.text.overlap import copy_groups, wordings
 from polarity.text.view import View
@@ -41,7 +41,10 @@ def data_checks(protocol: Protocol, language: Language) -> tuple[Checks, dict[st
             "rows": rows.tolist(),
             "labels": protocol.data.labels[rows].tolist(),
         }
-    ratio = max(_imbalance(y[rows]) for rows in protocol.tests.values())
+        near_groups = near_copy_groups(protocol.corpus)[rows]
+        if len(np.unique(near_groups)) < len(rows):
+            tests[name]["groups"] = near_groups.tolist()
+    ratio = imbalance(y[training_rows(protocol)])
     whole: Checks = {
         "duplicates": int(len(groups) - len(np.unique(groups))),
         "conflicting_duplicates": int(np.count_nonzero(np.bincount(labelled) > 1)),
@@ -51,8 +54,16 @@ def data_checks(protocol: Protocol, language: Language) -> tuple[Checks, dict[st
     return whole, tests
 
 
-def _imbalance(y: np.ndarray) -> float:
-    sizes = np.unique(y, return_counts=True)[1]
+def training_rows(protocol: Protocol) -> np.ndarray:
+    """The rows that are trained on and never tested. In folds, where there are none, all rows."""
+    trained = np.unique(np.concatenate([split.train for split in protocol.splits]))
+    untested = np.setdiff1d(trained, np.concatenate(list(protocol.tests.values())))
+    return untested if len(untested) else trained
+
+
+def imbalance(labels: np.ndarray) -> float:
+    """The size of the largest class over that of the smallest."""
+    sizes = np.unique(labels, return_counts=True)[1]
     return float(sizes.max() / sizes.min())
 
 

@@ -60,6 +60,7 @@ class ProtocolFacts(TypedDict):
 class Checks(TypedDict):
     duplicates: int
     conflicting_duplicates: int
+    #: The largest class of the training rows over the smallest.
     imbalance: float
     imbalanced: bool
 
@@ -86,6 +87,8 @@ class TestFacts(Drift):
     overlapping_rows: NotRequired[list[int]]
     #: The share of the texts that differ from a training text in only a few words, or in none.
     near_copies: NotRequired[float]
+    #: A number for each text, which it shares with its near-copies. Absent if none has any.
+    groups: NotRequired[list[int]]
     class_shares: list[float]
     rows: list[int]
     labels: list[Label]
@@ -149,6 +152,11 @@ class Finished(_Row, Usage, RatingErrors):
     change_interval: NotRequired[list[float]]
     #: The part of `change` that the shift in class balance explains.
     change_from_balance: NotRequired[float]
+    #: The rest of it: the change with the classes at the sizes of the training period.
+    ageing: NotRequired[float]
+    ageing_interval: NotRequired[list[float]]
+    #: Corrected over all methods and periods.
+    ageing_p_value: NotRequired[float]
     difference: NotRequired[float]
     difference_interval: NotRequired[list[float]]
     difference_p_value: NotRequired[float]

@@ -1,9 +1,10 @@
 """What is settled before any method runs: the splits, the language and the ranking metric."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from polarity.bench.checks import data_checks
+from polarity.bench.checks import IMBALANCE, data_checks, imbalance, training_rows
 from polarity.bench.document import METRICS, Checks, DatasetFacts, Metric, TestFacts
+from polarity.bench.splitting.protocols import part_of
 from polarity.bench.splitting.splits import Protocol
 from polarity.data.dataset import Dataset
 from polarity.errors import PolarityError, unknown
@@ -46,14 +47,21 @@ def make_plan(
     training = protocol.corpus.take(protocol.splits[0].train)
     spoken = detection.settled(language or data.language or "auto", training)
     checks, test_facts = data_checks(protocol, spoken)
-    ranked_by = _ranking_metric(metric, data, task, checks)
+    trained_on = replace(
+        protocol.data.take(training_rows(protocol)), metric=data.metric, parts=None
+    )
+    ranked_by = ranking_metric(trained_on, metric, task)
     dataset = _describe(data, tests, protocol, spoken)
     return Plan(dataset, protocol, task, ranked_by, seed, checks, test_facts, encoding_seconds)
 
 
-def _ranking_metric(asked: str | None, data: Dataset, task: str, checks: Checks) -> Metric:
-    usual = data.metric or ("macro_f1" if checks["imbalanced"] else "accuracy")
-    name = asked or ("mae" if task == "rating" else usual)
+def ranking_metric(data: Dataset, asked: str | None = None, task: str = "polarity") -> Metric:
+    """The metric that `--metric` asks for, or else the dataset's default.
+
+    Methods train for this metric, so of an official split only the training rows have a say.
+    """
+    data = part_of(data, "train")
+    name = asked or _default_metric(data, task)
     if name not in METRICS:
         raise unknown("metric", name, METRICS)
     if name == "mae" and task != "rating":
@@ -63,6 +71,14 @@ def _ranking_metric(asked: str | None, data: Dataset, task: str, checks: Checks)
             f"f1_pn needs degrees of polarity, and {data.name} has {data.classes[:5]}"
         )
     return METRICS[name]
+
+
+def _default_metric(training: Dataset, task: str) -> str:
+    if task == "rating":
+        return "mae"
+    if training.metric:
+        return training.metric
+    return "macro_f1" if imbalance(training.labels) > IMBALANCE else "accuracy"
 
 
 def reading_notes(data: Dataset, tests: dict[str, Dataset]) -> list[str]:

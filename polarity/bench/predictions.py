@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from polarity.bench.document import Distances, Finished, StoppedStatus, Usage
+from polarity.bench.document import Distances, Finished, StoppedStatus, TestFacts, Usage
 from polarity.labels import positions
 
 
@@ -52,6 +52,11 @@ def answers_of(row: Finished, classes: list[Any]) -> np.ndarray:
     seeds = [row["predictions"], *row.get("further_predictions", ())]
     size = sum(map(sum, row["confusion"]))
     return np.array([positions(labels, classes) for labels in seeds]).reshape(len(seeds), size)
+
+
+def groups_of(test: TestFacts) -> np.ndarray:
+    """For each text of a test set, a number that it shares with its near-copies."""
+    return np.array(test.get("groups", test["rows"]))
 
 
 def over_seeds(runs: list[Run]) -> Run:

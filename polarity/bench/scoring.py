@@ -20,9 +20,9 @@ from polarity.bench.document import (
     ranked,
 )
 from polarity.bench.plan import Plan
-from polarity.bench.predictions import Predictions, Run, answers_of
+from polarity.bench.predictions import Predictions, Run, answers_of, groups_of
 from polarity.stats import significance
-from polarity.stats.metrics import Metrics, confusion, rebalanced
+from polarity.stats.metrics import Metrics, confusion
 
 _EXCERPT = 400
 _UNMEASURED = Usage(
@@ -156,6 +156,7 @@ class _Scorer:
             )
         rows, answers = self.protocol.tests[test], np.atleast_2d(given.answers[test])
         truth, metrics = self.protocol.y[rows], self.metrics
+        groups = groups_of(self.tests[test])
         table, right = confusion(truth, answers[0], len(self.classes)), truth == answers[0]
         folds = [np.searchsorted(rows, part) for part, _ in self.protocol.parts(test)]
         scores = {n: significance.seed_scores(metrics, n, truth, answers) for n in self.measured}
@@ -167,8 +168,8 @@ class _Scorer:
             "test": test,
             "status": "ok",
             **means,  # type: ignore[typeddict-item]
-            "accuracy_interval": significance.interval(metrics, "accuracy", truth, answers),
-            "interval": significance.interval(metrics, self.ranked_by, truth, answers),
+            "accuracy_interval": significance.interval(metrics, "accuracy", truth, answers, groups),
+            "interval": significance.interval(metrics, self.ranked_by, truth, answers, groups),
             "outside_labels": given.outside_labels,
             **given.usage.get(test, _UNMEASURED),
             "remarks": [*_choices(given.chosen), *given.remarks],
@@ -233,23 +234,38 @@ class _Scorer:
 
     def _pair(self, first: Finished, second: Finished) -> tuple[Any, ...]:
         answers = (answers_of(row, self.classes) for row in (first, second))
-        return self.metrics, self.ranked_by, self._truth(first), *answers
+        groups = groups_of(self.tests[first["test"]])
+        return self.metrics, self.ranked_by, self._truth(first), *answers, groups
+
+    def _sample(self, row: Finished) -> significance.Sample:
+        groups = groups_of(self.tests[row["test"]])
+        return significance.Sample(self._truth(row), answers_of(row, self.classes), groups)
 
     def _add_changes(self, rows: list[Finished]) -> None:
-        metric, size = getattr(self.metrics, self.ranked_by), len(self.classes)
+        scale = self.metrics, self.ranked_by
         before = {row["method"]: row for row in rows if row["test"] == self.protocol.same_period}
         for row in rows:
-            if (old := before[row["method"]]) is not row:
-                then, now = ((self._truth(r), answers_of(r, self.classes)) for r in (old, row))
-                row["change"] = self._score(row) - self._score(old)
-                row["change_interval"] = significance.change_interval(
-                    self.metrics, self.ranked_by, then, now
-                )
-                like = np.array(old["confusion"])
-                tables = [confusion(now[0], seed, size) for seed in now[1]]
-                if like.sum(1).all() and tables[0].sum(1).all():
-                    as_before = np.mean([metric(rebalanced(table, like)) for table in tables])
-                    row["change_from_balance"] = self._score(row) - float(as_before)
+            old = before[row["method"]]
+            if old is row:
+                continue
+            then, now = self._sample(old), self._sample(row)
+            row["change"] = self._score(row) - self._score(old)
+            row["change_interval"] = significance.change_interval(*scale, then, now)
+
+            sizes = significance.shared_class_sizes(self.metrics, then.truth, now.truth)
+            if np.count_nonzero(sizes) < 2:
+                continue
+            old_score = significance.score(*scale, then.truth, then.answers, sizes)
+            resampled = significance.resampled_changes(*scale, then, now, sizes)
+            row["ageing"] = significance.score(*scale, now.truth, now.answers, sizes) - old_score
+            row["ageing_interval"] = significance.central(resampled)
+            row["ageing_p_value"] = significance.resampled_p_value(resampled)
+            row["change_from_balance"] = row["change"] - row["ageing"]
+
+        tested = [row for row in rows if "ageing" in row]
+        corrected = significance.holm([row["ageing_p_value"] for row in tested])
+        for row, p_value in zip(tested, corrected, strict=True):
+            row["ageing_p_value"] = p_value
 
 
 def _choices(chosen: list[str]) -> list[str]:

@@ -1,113 +1,191 @@
 """Intervals and paired tests.
 
-A system's answers are class positions: one row of them, or a row for each seed. Its score is the
-mean over the seeds, and a text's answers under all seeds are resampled together.
+A system's answers are class positions: one row of them, or a row for each seed. The position after
+the last class means that it declined the text. Its score is the mean over the seeds.
+
+`groups` gives each text a number that it shares with its near-copies. A group is one observation,
+so its texts are resampled together, with their answers under all seeds.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
-from scipy.special import bdtr, ndtr
+from scipy.special import bdtr, ndtr, ndtri
 
-from polarity.stats.metrics import Metrics, confusion
-
-ALPHA = 0.05
-
-_ROUNDS = 2000
-# Resampled tables are held in memory together, so many classes get fewer rounds.
-_MOST_CELLS = 20_000_000
+from polarity.stats import ALPHA
+from polarity.stats.metrics import Metrics, full_confusion, rebalanced
+from polarity.stats.resampling import UNTESTED, kinds_of, numbered, smoothed_kinds_of
 
 
-def wilson_interval(right: int, total: int) -> list[float]:
-    """A 95% interval for a proportion (Wilson 1927)."""
-    from scipy.stats import binomtest
+class Sample(NamedTuple):
+    """One system's answers on one test set."""
 
-    return list(map(float, binomtest(right, total).proportion_ci(1 - ALPHA, "wilson")))
+    truth: np.ndarray
+    answers: np.ndarray
+    groups: np.ndarray | None = None
 
 
-def score(metrics: Metrics, name: str, truth: np.ndarray, answers: np.ndarray) -> float:
-    return float(np.mean(seed_scores(metrics, name, truth, answers)))
+def wilson_interval(right: float, total: float) -> list[float]:
+    """A 95% interval for a proportion (Wilson 1927). The counts need not be whole."""
+    z = float(ndtri(1 - ALPHA / 2))
+    middle = right + z**2 / 2
+    half = z * np.sqrt(right * (total - right) / total + z**2 / 4)
+    low = 0.0 if right == 0 else (middle - half) / (total + z**2)
+    high = 1.0 if right == total else (middle + half) / (total + z**2)
+    return [float(low), float(high)]
+
+
+def score(
+    metrics: Metrics,
+    name: str,
+    truth: np.ndarray,
+    answers: np.ndarray,
+    class_sizes: np.ndarray | None = None,
+) -> float:
+    """With `class_sizes`, the score that the same errors give on classes of those sizes."""
+    tables = _tables(metrics, truth, answers)
+    if class_sizes is not None:
+        tables = rebalanced(tables, class_sizes)
+    return float(np.mean(getattr(metrics, name)(tables)))
 
 
 def seed_scores(metrics: Metrics, name: str, truth: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    tables = [confusion(truth, row, len(metrics.classes)) for row in np.atleast_2d(answers)]
-    return getattr(metrics, name)(np.array(tables))
+    return getattr(metrics, name)(_tables(metrics, truth, answers))
 
 
-def interval(metrics: Metrics, name: str, truth: np.ndarray, answers: np.ndarray) -> list[float]:
+def interval(
+    metrics: Metrics,
+    name: str,
+    truth: np.ndarray,
+    answers: np.ndarray,
+    groups: np.ndarray | None = None,
+) -> list[float]:
     """A 95% interval for a score: Wilson's for one run's accuracy, or else by the bootstrap."""
-    if name == "accuracy" and (answers == np.atleast_2d(answers)[0]).all():
-        return wilson_interval(int(np.sum(truth == np.atleast_2d(answers)[0])), len(truth))
-    return central(bootstrap(metrics, name, truth, [answers])[0])
+    answers = np.atleast_2d(answers)
+    if name == "accuracy" and _is_one_run(answers):
+        right = answers[0] == truth
+        effect = _design_effect(right, numbered(groups, len(truth)))
+        return wilson_interval(right.sum() / effect, len(truth) / effect)
+    resampled = bootstrap(metrics, name, truth, [answers], groups=groups)[0]
+    return _around(score(metrics, name, truth, answers), resampled, groups)
 
 
 def difference_interval(
-    metrics: Metrics, name: str, truth: np.ndarray, first: np.ndarray, second: np.ndarray
+    metrics: Metrics,
+    name: str,
+    truth: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+    groups: np.ndarray | None = None,
 ) -> list[float]:
     """A 95% paired bootstrap interval for the first system's score less the second's."""
-    ours, theirs = bootstrap(metrics, name, truth, [first, second])
-    return central(ours - theirs)
+    ours, theirs = bootstrap(metrics, name, truth, [first, second], groups=groups)
+    difference = score(metrics, name, truth, first) - score(metrics, name, truth, second)
+    return _around(difference, ours - theirs, groups)
 
 
-def change_interval(
-    metrics: Metrics, name: str, before: tuple[np.ndarray, ...], after: tuple[np.ndarray, ...]
-) -> list[float]:
-    """A 95% bootstrap interval for the change between two test sets, as truth and answers."""
-    old, new = (
-        bootstrap(metrics, name, truth, [answers], seed)[0]
-        for seed, (truth, answers) in enumerate([before, after])
-    )
-    return central(new - old)
+def change_interval(metrics: Metrics, name: str, before: Sample, after: Sample) -> list[float]:
+    """A 95% bootstrap interval for the change between two test sets."""
+    return central(resampled_changes(metrics, name, before, after))
+
+
+def resampled_changes(
+    metrics: Metrics,
+    name: str,
+    before: Sample,
+    after: Sample,
+    class_sizes: np.ndarray | None = None,
+) -> np.ndarray:
+    """With `class_sizes`, both sets are scored on classes of those sizes."""
+    resampled = []
+    for seed, sample in enumerate([before, after]):
+        truth, answers, groups = Sample(*sample)
+        resampled.append(bootstrap(metrics, name, truth, [answers], seed, groups, class_sizes)[0])
+    return resampled[1] - resampled[0]
+
+
+def shared_class_sizes(metrics: Metrics, truth: np.ndarray, *others: np.ndarray) -> np.ndarray:
+    """The class sizes of one test set's true labels, with 0 for a class that another set lacks."""
+    sizes = np.bincount(truth, minlength=len(metrics.classes))
+    for other in others:
+        sizes[np.bincount(other, minlength=len(sizes)) == 0] = 0
+    return sizes
 
 
 def bootstrap(
-    metrics: Metrics, name: str, truth: np.ndarray, systems: Sequence[np.ndarray], seed: int = 0
+    metrics: Metrics,
+    name: str,
+    truth: np.ndarray,
+    systems: Sequence[np.ndarray],
+    seed: int = 0,
+    groups: np.ndarray | None = None,
+    class_sizes: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Each system's score on the same resamples of the texts. An answer of -1 is left out."""
-    size, random = len(metrics.classes), np.random.default_rng(seed)
-    counts, to_tables = _kinds(truth, systems, size)
-    rounds, scores = _rounds(size), []
-    for part in np.array_split(np.arange(rounds), min(rounds * len(counts) // _MOST_CELLS + 1, 50)):
-        drawn = random.multinomial(len(truth), counts / len(truth), len(part))
-        scores.append([_mean_score(metrics, name, drawn, each) for each in to_tables])
-    return np.hstack(scores)
+    """Each system's score on the same resamples of the groups. An answer of -1 is left out.
+
+    `class_sizes` is as in `score`: one row of sizes, or a row for each system.
+    """
+    classes = len(metrics.classes)
+    kinds = smoothed_kinds_of(truth, systems, classes, groups, by_class=class_sizes is not None)
+    batches = []
+    for drawn in kinds.resamples(seed):
+        scores = []
+        for system, answers in enumerate(systems):
+            tables: Iterable[np.ndarray] = kinds.tables(drawn, system)
+            if class_sizes is not None:
+                sizes = np.broadcast_to(class_sizes, (len(systems), classes))[system]
+                tables = _rebalanced_resamples(tables, _tables(metrics, truth, answers), sizes)
+            scores.append(_mean_score(metrics, name, tables))
+        batches.append(scores)
+    return np.hstack(batches)
 
 
 def paired_p_value(
-    metrics: Metrics, name: str, truth: np.ndarray, first: np.ndarray, second: np.ndarray
+    metrics: Metrics,
+    name: str,
+    truth: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+    groups: np.ndarray | None = None,
 ) -> float:
     """The two-sided chance of so large a difference if the two systems were interchangeable.
 
-    For one run's accuracy that is McNemar's exact test. Otherwise each text's answers are swapped
-    between the systems at random.
+    Each group's answers are swapped between the systems at random. For one run's accuracy on
+    single texts, McNemar's test gives that chance exactly.
     """
     first, second = np.broadcast_arrays(np.atleast_2d(first), np.atleast_2d(second))
-    if name == "accuracy" and (first == first[0]).all() and (second == second[0]).all():
-        ours, theirs = first[0] == truth, second[0] == truth
-        wins, losses = np.sum(ours & ~theirs), np.sum(theirs & ~ours)
-        return (
-            min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
-            if wins + losses
-            else 1.0
-        )
+    if name == "accuracy" and _is_one_run(first) and _is_one_run(second):
+        gains = (first[0] == truth).astype(int) - (second[0] == truth)
+        gains = np.bincount(numbered(groups, len(truth)), gains)
+        if np.abs(gains).max() <= 1:
+            return _mcnemar_p_value(int(np.sum(gains > 0)), int(np.sum(gains < 0)))
+
     observed = abs(score(metrics, name, truth, first) - score(metrics, name, truth, second))
     if observed < 1e-12:
         return 1.0
-    size = len(metrics.classes)
-    counts, (a, b) = _kinds(truth, [first, second], size)
-    rounds = min(_rounds(size), max(_MOST_CELLS // len(counts), 50))
-    swapped = np.random.default_rng(0).binomial(counts, 0.5, (rounds, len(counts)))
-    drawn = np.hstack([counts - swapped, swapped])
-    ours, theirs = (
-        _mean_score(metrics, name, drawn, [vstack(pair) for pair in zip(*sides, strict=True)])
-        for sides in ((a, b), (b, a))
-    )
-    extreme = np.count_nonzero(np.abs(ours - theirs) >= observed - 1e-12)
-    p_value = (extreme + 1) / (rounds + 1)
+    kinds = kinds_of(truth, [first, second], len(metrics.classes), groups)
+    swapped = kinds.halves()
+    kept = kinds.counts - swapped
+    ours = map(np.add, kinds.tables(kept, 0), kinds.tables(swapped, 1))
+    theirs = map(np.add, kinds.tables(kept, 1), kinds.tables(swapped, 0))
+    differences = _mean_score(metrics, name, ours) - _mean_score(metrics, name, theirs)
+
+    extreme = np.count_nonzero(np.abs(differences) >= observed - 1e-12)
+    p_value = float((extreme + 1) / (len(differences) + 1))
+    if extreme:
+        return p_value
     # Below what the rounds can resolve, the normal tail lets a correction still reject.
-    return p_value if extreme else min(p_value, normal_p_value(observed, np.std(ours - theirs)))
+    return min(p_value, normal_p_value(observed, float(np.std(differences))))
+
+
+def resampled_p_value(resampled: np.ndarray) -> float:
+    """The two-sided p-value that goes with `central`, for a change of zero."""
+    beyond = int(min(np.sum(resampled <= 0), np.sum(resampled >= 0)))
+    p_value = min(2 * (beyond + 1) / (len(resampled) + 1), 1.0)
+    if beyond:
+        return p_value
+    return min(p_value, normal_p_value(float(resampled.mean()), float(resampled.std())))
 
 
 def fisher_p_values(hits: Any, sizes: Any, all_hits: Any, total: Any) -> np.ndarray:
@@ -137,30 +215,54 @@ def central(values: np.ndarray) -> list[float]:
     return np.quantile(values, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
 
 
-def _kinds(
-    truth: np.ndarray, systems: Sequence[np.ndarray], size: int
-) -> tuple[np.ndarray, list[list[csr_array]]]:
-    """Texts with the same label and answers are interchangeable, so only their numbers matter.
+def _around(estimate: float, resampled: np.ndarray, groups: np.ndarray | None) -> list[float]:
+    """Imagined groups pull the resamples towards chance, but the interval keeps its estimate."""
+    low, high = central(resampled)
+    if groups is None or len(np.unique(groups)) == len(groups):
+        return [low, high]
+    return [min(low, estimate), max(high, estimate)]
 
-    Returns those numbers, and for each system and seed a matrix from them to a confusion table.
+
+def _is_one_run(answers: np.ndarray) -> bool:
+    return bool((answers == answers[0]).all())
+
+
+def _design_effect(right: np.ndarray, groups: np.ndarray) -> float:
+    """How many texts are worth one independent observation (Kish 1965).
+
+    A few large groups cannot show their own variance, so it is at least that of groups whose texts
+    are all right or all wrong together.
     """
-    kind = np.asarray(truth, np.int64)
-    for row in np.vstack(systems):
-        keys = kind * (size + 1) + row + 1
-        _, first, kind, counts = np.unique(keys, True, True, True)
-
-    def to_table(row: np.ndarray) -> csr_array:
-        counted = np.flatnonzero(row[first] >= 0)
-        cells = (truth[first] * size + row[first])[counted]
-        return csr_array((np.ones(len(cells)), (counted, cells)), shape=(len(first), size**2))
-
-    return counts, [list(map(to_table, np.atleast_2d(answers))) for answers in systems]
+    sizes, share = np.bincount(groups), right.mean()
+    assumed = float(np.sum(sizes**2) / len(right))
+    if assumed == 1 or share in (0, 1):
+        return assumed
+    residuals = np.bincount(groups, right) - share * sizes
+    return max(assumed, float(np.sum(residuals**2) / (len(right) * share * (1 - share))))
 
 
-def _mean_score(metrics: Metrics, name: str, drawn: np.ndarray, seeds: list[Any]) -> np.ndarray:
-    shape = (-1, len(metrics.classes), len(metrics.classes))
-    return np.mean([getattr(metrics, name)((drawn @ each).reshape(shape)) for each in seeds], 0)
+def _mcnemar_p_value(wins: int, losses: int) -> float:
+    if wins == losses:
+        return 1.0
+    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
 
 
-def _rounds(classes: int) -> int:
-    return int(np.clip(_MOST_CELLS // classes**2, 50, _ROUNDS))
+def _tables(metrics: Metrics, truth: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    tables = []
+    for row in np.atleast_2d(answers):
+        tested = row != UNTESTED
+        tables.append(full_confusion(truth[tested], row[tested], len(metrics.classes)))
+    return np.array(tables)
+
+
+def _rebalanced_resamples(
+    resampled: Iterable[np.ndarray], observed: np.ndarray, class_sizes: np.ndarray
+) -> Iterable[np.ndarray]:
+    """A class that a resample misses keeps the errors that were observed."""
+    for tables, table in zip(resampled, observed, strict=True):
+        missed = tables.sum(axis=-1, keepdims=True) == 0
+        yield rebalanced(np.where(missed, table, tables), class_sizes)
+
+
+def _mean_score(metrics: Metrics, name: str, seeds: Iterable[np.ndarray]) -> np.ndarray:
+    return np.mean([getattr(metrics, name)(tables) for tables in seeds], axis=0)

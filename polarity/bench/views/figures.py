@@ -19,7 +19,7 @@ from polarity.bench.document import (
     ranked,
     ranking_score,
 )
-from polarity.bench.predictions import answers_of
+from polarity.bench.predictions import answers_of, groups_of
 from polarity.bench.views.notes import METRIC_NAMES
 from polarity.labels import positions
 from polarity.render import drawing
@@ -76,7 +76,8 @@ def pairwise_p_values(document: Document, rows: list[Finished]) -> np.ndarray:
     classes, metric = document["dataset"]["classes"], document["protocol"]["ranked_by"]
     labels = document["tests"][rows[0]["test"]]["labels"]
     truth, predicted = positions(labels, classes), [answers_of(row, classes) for row in rows]
-    test = partial(significance.paired_p_value, Metrics(classes), metric, truth)
+    groups = groups_of(document["tests"][rows[0]["test"]])
+    test = partial(significance.paired_p_value, Metrics(classes), metric, truth, groups=groups)
     table = np.ones((len(rows), len(rows)))
     raw = [test(first, second) for first, second in combinations(predicted, 2)]
     table[np.triu_indices(len(rows), 1)] = significance.holm(raw)

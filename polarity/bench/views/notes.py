@@ -10,11 +10,13 @@ from polarity.bench.document import (
     Finished,
     Metric,
     Result,
+    TestFacts,
     curve_points,
     finished,
     ranked,
     ranking_score,
 )
+from polarity.stats import ALPHA
 
 METRIC_NAMES: dict[Metric, str] = {
     "accuracy": "accuracy",
@@ -24,6 +26,7 @@ METRIC_NAMES: dict[Metric, str] = {
     "mae": "mean absolute error",
 }
 _SLIGHT_OVERLAP = 0.01
+_SKEWED = 2
 TIE_MARK = "*"
 
 
@@ -86,6 +89,7 @@ def test_notes(document: Document, test: str, format: str = "plain") -> list[str
     if explained := [row for row in rows if "change_from_balance" in row]:
         parts = (f"{r['method']} {signed(document, r['change_from_balance'])}" for r in explained)
         notes.append(f"Of each change, the shift in class balance explains: {', '.join(parts)}.")
+    notes += _ageing(document, rows) + _few_groups(facts) + _skewed(document, facts)
     if backwards := [row["method"] for row in rows if _is_backwards(row)]:
         notes.append(f"{', '.join(backwards)}: well below chance. The labels may be reversed.")
     if "unseen_words" in facts:
@@ -102,6 +106,44 @@ def test_notes(document: Document, test: str, format: str = "plain") -> list[str
             if words and format != "latex":
                 notes.append(f"{title} words: {', '.join(words)}.")
     return notes + _learning_curve(document, test)
+
+
+def _ageing(document: Document, rows: list[Finished]) -> list[str]:
+    """The verdict of a time gap, which rests on the change that class balance does not explain."""
+    measured = [row for row in rows if "ageing" in row]
+    if not measured:
+        return []
+    sign = -1 if document["protocol"]["ranked_by"] == "mae" else 1
+    aged = []
+    for row in measured:
+        if row["ageing_p_value"] < ALPHA and sign * row["ageing"] < 0:
+            aged.append(row["method"])
+    if not aged:
+        return ["With class balance set apart, no method has aged by more than chance."]
+    return [f"With class balance set apart, these have aged: {', '.join(aged)}."]
+
+
+def _few_groups(facts: TestFacts) -> list[str]:
+    groups = len(set(facts.get("groups", facts["rows"])))
+    if groups > (1 - _SLIGHT_OVERLAP) * facts["documents"]:
+        return []
+    return [
+        f"The {facts['documents']:,} test texts form {groups:,} groups of near-copies. "
+        "Intervals and tests take each group as one observation."
+    ]
+
+
+def _skewed(document: Document, facts: TestFacts) -> list[str]:
+    """The training rows choose the metric, so a test set's own balance is only pointed out."""
+    if document["protocol"]["ranked_by"] != "accuracy" or document["checks"]["imbalanced"]:
+        return []
+    shares = [share for share in facts["class_shares"] if share]
+    if max(shares) <= _SKEWED * min(shares):
+        return []
+    return [
+        f"Unlike the training rows, {max(shares):.0%} of these texts are of one class, "
+        "so read macro F1 beside accuracy."
+    ]
 
 
 def _is_backwards(row: Finished) -> bool:

@@ -22,7 +22,7 @@ _CSV_COLUMNS = (
     "balanced_accuracy mae macro_mae change change_low change_high coverage fit_seconds "
     "documents_per_second tied_with_best p_value remarks learned_from reason outside_labels "
     "score_without_overlap difference difference_low difference_high difference_p_value "
-    "deviation"
+    "deviation ageing ageing_low ageing_high"
 )
 _HEADINGS = {
     "accuracy": "accuracy",
@@ -151,7 +151,7 @@ def _csv(document: Document) -> str:
         row: dict[str, Any] = dict(result)
         row |= {key: "; ".join(row.get(key, ())) for key in ("remarks", "learned_from")}
         row["deviation"] = row.get("deviation", {}).get(document["protocol"]["ranked_by"])
-        for name in ("accuracy", "change", "difference"):
+        for name in ("accuracy", "change", "difference", "ageing"):
             ends = (f"{name}_low", f"{name}_high")
             row |= zip(ends, row.get(f"{name}_interval", ()), strict=False)
         rows.append([row.get(name) for name in names])
