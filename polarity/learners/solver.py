@@ -15,6 +15,8 @@ from polarity.utils.compiling import compiled
 # It stops when the duality gap, which bounds the distance from the best objective, is this share of
 # the objective for each row, within these limits. The more rows, the less the last passes change.
 _TOLERANCE_PER_ROW, _TOLERANCES = 1e-6, (1e-5, 0.1)
+# A rare class tightens it, but no further than this: a few stray labels must not slow a large fit.
+_RARE_CLASS_TOLERANCE = 1e-3
 # No sensible C comes near this. It only keeps an absurd one from running for ever.
 _MOST_PASSES = 5000
 # Rows are visited in runs of this many, which the processor can fetch ahead.
@@ -67,10 +69,11 @@ def solve(
     if start is not None:
         _start_from(*problem, start[rows])
     row_costs = costs[rows].astype(np.float64)
+    tolerance = _tolerance(targets[rows])
     for _ in range(_MOST_PASSES):
         runs = random.permutation(-(-len(rows) // _RUN))
         gap, objective = _one_pass(*problem, row_costs, logistic, runs)
-        if gap <= np.clip(_TOLERANCE_PER_ROW * len(rows), *_TOLERANCES) * objective:
+        if gap <= tolerance * objective:
             break
     # The last duals lean towards the last few rows, and their mean over the pass does not.
     duals, scaled_duals = np.zeros((2, *targets.shape), np.float32)
@@ -80,6 +83,22 @@ def solve(
     if ratios is not None:
         found *= ratios
     return Solution(found, duals.sum(axis=0, dtype=np.float64), duals)
+
+
+def _tolerance(targets: np.ndarray) -> float:
+    """The share of the objective that the duality gap must fall to.
+
+    A rare class is learnt no better than in a small problem, however many other rows there are.
+    So a class with under half of an equal share of the rows sets the size of the problem.
+    """
+    rows, outputs = targets.shape
+    tolerance = float(np.clip(_TOLERANCE_PER_ROW * rows, *_TOLERANCES))
+
+    sizes = np.count_nonzero(targets, axis=0)
+    sizes = np.append(sizes, rows - sizes)
+    rarest = sizes[sizes > 0].min(initial=rows)
+    for_rarest = _TOLERANCE_PER_ROW * 2 * max(outputs, 2) * rarest
+    return min(tolerance, max(for_rarest, _RARE_CLASS_TOLERANCE))
 
 
 @compiled(fastmath=True)

@@ -7,6 +7,7 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
+from polarity.learners import solver
 from polarity.learners.solver import solve
 
 
@@ -64,3 +65,29 @@ def test_results_do_not_depend_on_the_number_of_threads(name, rt_sample, offline
         model = offline(name).fit(rt_sample.texts[:600], rt_sample.labels[:600])
         found.append(model.decision_function(rt_sample.texts[600:]))
     assert np.array_equal(*found)
+
+
+def test_a_rare_class_among_many_rows_is_found_as_scikit_learn_finds_it():
+    random = np.random.default_rng(0)
+    rows, width, length = 100_000, 20_000, 12
+    columns = (width * random.random((rows, length)) ** 3).astype(np.int32)
+    starts = np.arange(0, rows * length + 1, length, dtype=np.int32)
+    values = np.full(rows * length, length**-0.5, np.float32)
+    X = csr_array((values, columns.ravel(), starts), shape=(rows, width))
+    X.sum_duplicates()
+    leaning = X @ random.normal(size=width) + random.normal(size=rows)
+    y = leaning > np.quantile(leaning, 0.99)
+    costs = np.where(y, 50, 0.5)
+    train, test = slice(90_000), slice(90_000, None)
+
+    theirs = LinearSVC(dual=False, tol=1e-6).fit(X[train], y[train], costs[train])
+    ours = solve(X[train], y[train, None], costs[train])
+    expected = theirs.predict(X[test])
+    predicted = (X[test] @ ours.weights + ours.intercepts)[:, 0] > 0
+    assert np.sum(predicted != expected) <= 0.05 * expected.sum()
+
+
+@pytest.mark.parametrize("classes", [2, 3, 20])
+def test_classes_of_like_sizes_leave_the_stopping_rule_loose(classes):
+    y = np.arange(60_000) % classes
+    assert solver._tolerance(y[:, None] == np.arange(classes == 2, classes)) == pytest.approx(0.06)
