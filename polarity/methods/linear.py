@@ -28,6 +28,7 @@ class NaiveBayes(BagOfNgrams, Incremental):
         self._weigh(self._totals(self.fit_features(texts), y))
 
     def learn_more(self, texts: Corpus, y: np.ndarray) -> None:
+        self.features_.view = self.view(self.forms)
         X, earlier = self.features_.extend(texts)
         totals = self._totals(X, y)
         totals[earlier] += self.totals_

@@ -52,7 +52,7 @@ def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
     return weights
 
 
-def evening(sizes: np.ndarray) -> np.ndarray:
+def balanced_weights(sizes: np.ndarray) -> np.ndarray:
     """The cost for each class that gives all the same total. The mean over the rows is 1."""
     return sizes.sum() / (len(sizes) * np.where(sizes > 0, sizes, 1))
 

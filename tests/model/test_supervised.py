@@ -106,3 +106,49 @@ def test_what_cannot_go_on_learning_says_why(fixtures):
     old = polarity.load_model(fixtures / "english-format-2" / "nb.polarity")
     with pytest.raises(PolarityError, match=r"release 0\.2\.0"):
         old.partial_fit(["a"], ["negative"])
+
+
+GERMAN = "Das Zimmer war leider nicht sauber und das Essen war auch nicht gut"
+INCREMENTAL = ["nb", "nb-binary", "pa", "winnow"]
+
+
+@pytest.mark.parametrize("name", INCREMENTAL)
+def test_an_empty_batch_changes_nothing(name, reviews):
+    model = polarity.create(name).partial_fit([], [], classes=reviews.classes)
+    model.partial_fit(reviews.texts, reviews.labels)
+    before = model.decision_function(reviews.texts)
+    model.partial_fit([], []).partial_fit(np.array([]), np.array([]), sample_weight=[])
+    assert np.array_equal(model.decision_function(reviews.texts), before)
+    with pytest.raises(PolarityError, match="0 texts"):
+        model.partial_fit([], ["positive"])
+
+
+@pytest.mark.parametrize("name", INCREMENTAL)
+def test_a_batch_of_blank_texts_is_taken(name, reviews):
+    model = polarity.create(name).partial_fit(["", " "], reviews.classes)
+    model.partial_fit(reviews.texts, reviews.labels).partial_fit([""], ["positive"])
+    assert model.score(reviews.texts, reviews.labels) > 0.8
+
+
+@pytest.mark.parametrize("size", [1, 100])
+@pytest.mark.parametrize("name", INCREMENTAL)
+def test_the_language_follows_most_of_the_rows(name, size, reviews, tmp_path):
+    first = polarity.create(name).partial_fit([GERMAN], ["negative"], classes=reviews.classes)
+    assert first.language_.code == "de"
+    first.save(tmp_path / "m")
+
+    model = polarity.load_model(tmp_path / "m")
+    for start in range(0, 3 * size, size):
+        batch = reviews.take(slice(start, start + size))
+        model.partial_fit(batch.texts, batch.labels)
+    model.partial_fit([GERMAN], ["negative"])
+    assert model.language_.code == model.features_.view.language.code == "en"
+
+
+def test_neither_short_texts_nor_a_named_language_change_it(reviews):
+    model = polarity.create("nb").partial_fit([GERMAN] * 2, reviews.classes)
+    assert model.partial_fit(["ok"] * 9, ["positive"] * 9).language_.code == "de"
+    assert model.partial_fit(reviews.texts[:4], reviews.labels[:4]).language_.code == "en"
+
+    named = polarity.create("nb", language="de").partial_fit([GERMAN] * 2, reviews.classes)
+    assert named.partial_fit(reviews.texts, reviews.labels).language_.code == "de"

@@ -14,7 +14,7 @@ from polarity.learners.online import OnlineLearner, PassiveAggressive, Winnow
 from polarity.methods.chi_square.selection import SelectedCounts, Selection
 from polarity.model.base import Evidence
 from polarity.model.features import LinearMethod
-from polarity.model.supervised import Incremental
+from polarity.model.supervised import Balance, Incremental
 from polarity.model.targets import sample_per_class
 from polarity.text.corpus import Corpus
 
@@ -26,7 +26,7 @@ class OnlineMethod(Selection, LinearMethod, Incremental):
     """Two-stage training holds back a `retained` share of the rows, then goes on with them."""
 
     min_texts: Count | Literal["auto"] = "auto"
-    balance: Literal["weight", "downsample"] | None = "weight"
+    balance: Balance = "weight"
     epochs: Count = 10
     average: bool = True
 

@@ -108,7 +108,7 @@ class Stack(Selection):
         shared = {field.name: getattr(self, field.name) for field in fields(Selection)}
         shared |= {
             "language": language.code,
-            "balance": "weight" if self.balance == "weight" else None,
+            "balance": None if self.balance == "downsample" else self.balance,
         }
         members: dict[str, Any] = {}
         for position, item in enumerate(listed):

@@ -24,7 +24,7 @@ from polarity.methods.word_vectors import SpaceMethod
 from polarity.model.base import Evidence, Guard
 from polarity.model.explanation import BIAS
 from polarity.model.folds import Splits, enough, inner_splits
-from polarity.model.targets import evening
+from polarity.model.targets import balanced_weights
 from polarity.resources import word_lists
 from polarity.resources.background import film_reviews, is_self_sufficient, wants_outside_text
 from polarity.storable import require
@@ -61,6 +61,12 @@ class Hybrid(SpaceMethod):
     probabilistic = True
 
     grid = "prior_correction=0.5|0|1"
+
+    @property
+    def weight_power(self) -> float:
+        if self.balance is None or self.balance == "downsample":
+            return self.prior_correction
+        return super().weight_power
 
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         language = self.language_of(training)
@@ -201,7 +207,7 @@ class Hybrid(SpaceMethod):
 
         def fit(rows: np.ndarray, warm: WarmStart) -> Any:
             costs = self.sample_weight_ * np.bincount(rows, minlength=len(y))
-            costs *= evening(self.class_sizes(y, rows))[y] if even else 1
+            costs *= balanced_weights(self.class_sizes(y, rows))[y] if even else 1
             return learner(matrices[0], y, costs, C, self.random_state, warm)
 
         scores, warm = [], WarmStart()
@@ -225,11 +231,7 @@ class Hybrid(SpaceMethod):
 
     def _fit_stacker(self, scores: np.ndarray, y: np.ndarray, held: np.ndarray) -> None:
         sizes = self.class_sizes_
-        costs = (sizes.sum() / sizes) ** (
-            1.0 if self.balance == "weight" else self.prior_correction
-        )
-        if self.balance is None:
-            self.log_costs_ = np.log(costs)
+        costs = self.class_costs(sizes)
         # A class too rare to hold out still needs its column, so it gets one average row.
         absent = np.setdiff1d(np.arange(len(sizes)), y[held])
         scores = np.vstack([scores, np.tile(scores.mean(axis=0), (len(absent), 1))])

@@ -9,7 +9,7 @@ import numpy as np
 from polarity.core.parameters import Count, parameters
 from polarity.errors import NotApplicable, PolarityError
 from polarity.model.explanation import Explanation, Neighbour
-from polarity.model.supervised import Supervised
+from polarity.model.supervised import Balance, Supervised
 from polarity.model.targets import sample_per_class
 from polarity.storable import require
 from polarity.text.corpus import Corpus
@@ -32,7 +32,7 @@ class NeighbourMethod(Supervised):
     """
 
     k: Count | Literal["auto"] = "auto"
-    balance: Literal["weight", "downsample"] | None = "weight"
+    balance: Balance = "weight"
     excerpts: bool = False
 
     sweepable = "k"

@@ -19,6 +19,7 @@ from polarity.methods.neighbours.base import FARTHEST, NeighbourMethod
 from polarity.methods.word_vectors import SpaceMethod
 from polarity.model.features import inverse_frequencies
 from polarity.model.folds import inner_splits
+from polarity.model.supervised import Balance
 from polarity.storable import require
 from polarity.text.corpus import Corpus
 
@@ -39,7 +40,7 @@ class WmdNeighbours(SpaceMethod, NeighbourMethod):
     `keywords` keeps only that many such words and the `keyword_neighbours` nearest to each.
     """
 
-    balance: Literal["weight", "downsample"] | None = "weight"
+    balance: Balance = "weight"
     max_words: Limit = "auto"
     max_references: Limit = "auto"
     weighting: Literal["counts", "tfidf"] = "counts"
