@@ -15,7 +15,7 @@ _HOMES = {
     "PolarityError": "polarity.errors",
     "Report": "polarity.bench.report",
     "Suite": "polarity.bench.report",
-    "audit": "polarity.analysis.labelling",
+    "audit": "polarity.analysis.auditing",
     "available": "polarity.core.registry",
     "compare": "polarity.bench.runner",
     "create": "polarity.core.registry",
@@ -30,7 +30,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from polarity import testing as testing
-    from polarity.analysis.labelling import audit as audit
+    from polarity.analysis.auditing import audit as audit
     from polarity.analysis.labelling import sample as sample
     from polarity.analysis.summarising import summarise as summarise
     from polarity.bench.report import Report as Report

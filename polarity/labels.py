@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from polarity.errors import NotApplicable
+from polarity.errors import NotApplicable, PolarityError
 from polarity.languages import in_any_language
 
 NEGATIVE, NEUTRAL, POSITIVE = "negative", "neutral", "positive"
@@ -77,7 +77,8 @@ def aligned(theirs: list, ours: list) -> dict:
     """Our class for each of theirs: the same label, or else the same polarity."""
     their_places, our_places = polarities(theirs), polarities(ours)
     if set(theirs) <= set(ours) or their_places is None or our_places is None:
-        return {label: label for label in theirs if label in ours}
+        by_name = {_caseless(label): label for label in ours}
+        return {label: by_name[_caseless(label)] for label in theirs if _caseless(label) in by_name}
     # With one class a side, only the sign matters. Finer scales must match point for point.
     signs = np.sign(our_places).tolist()
     if len(set(signs)) == len(signs):
@@ -85,6 +86,24 @@ def aligned(theirs: list, ours: list) -> dict:
     by_place = dict(zip(our_places, ours, strict=True))
     pairs = zip(theirs, their_places, strict=True)
     return {label: by_place[place] for label, place in pairs if place in by_place}
+
+
+def check_same_scale(theirs: list, ours: list, their_name: str, our_name: str) -> None:
+    """Beside 0/1/2, a test set of 0/1 may be two-sided or may lack its positive rows."""
+    if (len(theirs), len(ours)) != (2, 3) or not set(theirs) < set(ours):
+        return
+    their_places, our_places = polarities(theirs), polarities(ours)
+    if not their_places or not our_places or any(number(label) is None for label in theirs):
+        return
+    if their_places != [our_places[ours.index(label)] for label in theirs]:
+        raise PolarityError(
+            f"the labels {theirs} of {their_name} could be negative and positive, or mean "
+            f"what they do among the {ours} of {our_name}; write them as words"
+        )
+
+
+def _caseless(label: Any) -> Any:
+    return label.casefold() if isinstance(label, str) else label
 
 
 def ordered(classes: Iterable[Any]) -> list[Any]:

@@ -59,6 +59,8 @@ class Accuracy(TypedDict):
 class Document(TypedDict):
     format: int
     name: str
+    #: Which columns were read, and then any that look like labels or texts and were not.
+    read: NotRequired[list[str]]
     model: str
     language: str
     classes: list[str]

@@ -1,4 +1,4 @@
-"""Getting labels and checking them: `polarity.sample` and `polarity.audit`."""
+"""`polarity.sample`: choosing the rows that a person should label."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from polarity.analysis.judging import FEWEST_LABELS, Judge, has_enough_labels
-from polarity.analysis.rows import (
+from polarity.analysis.judging import Judge, has_enough_labels
+from polarity.analysis.rows import Rows, pass_on, read_rows
+from polarity.analysis.sheets import (
     ESTIMATING,
+    OPTIONS,
     PURPOSE,
     ROW,
     SOURCE,
     TRAINING,
-    Rows,
-    pass_on,
-    read_rows,
+    written_options,
 )
 from polarity.errors import PolarityError, unknown
-from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE, positions
+from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE
 from polarity.model.features import NgramFeatures
 from polarity.tabular.spreadsheet import CHOICES
 from polarity.text.ignoring import Ignored
@@ -29,8 +29,6 @@ _MOST_SAMPLED, _MOST_CANDIDATES = 10_000, 30_000
 _JITTER, _VARIETY, _CLARITY = 0.1, 0.3, 0.2
 # The worth of the words is brought up to date after this many picks, and at most so often.
 _AT_ONCE, _MOST_UPDATES = 6, 200
-# A label is probably wrong if another is this many times as likely.
-_WRONG_ODDS = 4
 
 
 def sample(
@@ -75,7 +73,8 @@ def sample(
         raise unknown("purpose", purpose, _PURPOSES)
     if not 1 <= n <= _MOST_SAMPLED:
         raise PolarityError(f"-n must be from 1 to {_MOST_SAMPLED:,}, not {n}")
-    rows = _read(data, labels, tell, reading)
+    rows = read_rows(data, labels, **reading)
+    pass_on(rows.notes, tell)
     random = np.random.default_rng(seed)
     open_rows = random.permutation(np.flatnonzero(rows.filled & ~rows.labelled))
     if not len(open_rows):
@@ -102,6 +101,8 @@ def sample(
             SOURCE: rows.source,
         }
     )
+    if options := written_options(rows.options):
+        sheet[OPTIONS] = options
     sheet.attrs[CHOICES] = {
         "label": rows.classes if len(rows.classes) > 1 else [NEGATIVE, NEUTRAL, POSITIVE]
     }
@@ -154,89 +155,3 @@ def _worth(rows: Rows, judge: Judge, candidates: np.ndarray) -> tuple[np.ndarray
 def _doubt(chances: np.ndarray) -> np.ndarray:
     second, first = np.sort(chances, axis=1)[:, -2:].T
     return 1.02 - (first - second)
-
-
-def audit(
-    data: Any,
-    n: int | None = None,
-    *,
-    model: Any = None,
-    language: str | None = None,
-    ignore: Ignored = None,
-    seed: int = 0,
-    tell: Callable[[str], object] | None = None,
-    **reading: Any,
-) -> pd.DataFrame:
-    """List the rows whose labels are probably wrong, most suspect first.
-
-    Parameters
-    ----------
-    data : path, corpus name, DataFrame or Dataset
-        The labelled texts.
-    n : int, optional
-        How many rows to list. By default, those for which another label is four times as likely.
-    model : str, path or classifier, optional
-        What learns from the labels. The default is `hybrid`.
-    language, ignore, seed, tell, **reading
-        As for `summarise`.
-
-    Returns
-    -------
-    pandas.DataFrame
-        Each row's number from 1, `text`, `label`, the `suggested` label, the `suspicion` from 0
-        to 1, and the row's other columns.
-
-    Examples
-    --------
-    >>> import polarity
-    >>> polarity.audit("rt", 5, model="maxent").columns.tolist()
-    ['row', 'text', 'label', 'suggested', 'suspicion']
-    """
-    if n is not None and n < 1:
-        raise PolarityError(f"-n must be at least 1, not {n}")
-    rows = _read(data, None, tell, reading)
-    if not has_enough_labels(rows):
-        raise PolarityError(
-            f"an audit needs {FEWEST_LABELS} labels in two classes or more; name their column "
-            "with --label-column"
-        )
-    judge = Judge.of("hybrid" if model is None else model, rows, language, ignore, seed)
-    known = np.flatnonzero(rows.labelled)
-    suspicion, others, wrong = _suspicions(rows, judge, known)
-    order = np.argsort(-suspicion, kind="stable")
-    order = order[wrong[order]] if n is None else order[:n]
-    listed = known[order]
-    found = {
-        "row": listed + 1,
-        "text": [rows.texts[row] for row in listed],
-        "label": rows.labels[listed],
-        "suggested": [rows.classes[at] for at in others[order]],
-        "suspicion": suspicion[order].round(4),
-    }
-    own = {
-        name: rows.columns.array(name)[listed]
-        for name in rows.columns
-        if name.casefold() not in found
-    }
-    return pd.DataFrame(found | own)
-
-
-def _suspicions(rows: Rows, judge: Judge, known: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each label's chance of being wrong, the best other class, and if that is far likelier."""
-    y, taught = positions(rows.labels[known], rows.classes), rows.labelled.copy()
-    for _ in range(2):
-        chances = judge.cross_fitted(rows, taught, known)[known].astype(np.float64)
-        own = chances[np.arange(len(y)), y]
-        chances[np.arange(len(y)), y] = -1
-        wrong = chances.max(axis=1) > _WRONG_ODDS * own
-        # The second models learn without the plainest mistakes.
-        taught[known] = ~wrong
-    return 1 - own, chances.argmax(axis=1), wrong
-
-
-def _read(
-    data: Any, labels: Any, tell: Callable[[str], object] | None, reading: dict[str, Any]
-) -> Rows:
-    rows = read_rows(data, labels, **reading)
-    pass_on(rows.notes, tell)
-    return rows

@@ -10,9 +10,11 @@ from polarity.analysis.complaints import Topics
 from polarity.analysis.document import FORMAT, Accuracy, Document, Entry
 from polarity.analysis.findings import FEWEST_TEXTS, Axis, differences
 from polarity.analysis.judging import FEWEST_LABELS, Judge, has_enough_labels
-from polarity.analysis.rows import PURPOSE, Rows, pass_on, read_rows
+from polarity.analysis.rows import Rows, pass_on, read_rows
 from polarity.analysis.selection import Picked, how_picked
+from polarity.analysis.sheets import PURPOSE
 from polarity.analysis.summary import Summary
+from polarity.data.loader import PASSED_OVER
 from polarity.errors import PolarityError, unknown
 from polarity.labels import NEGATIVE, POSITIVE, positions
 from polarity.stats import significance
@@ -44,7 +46,7 @@ def summarise(
 
     Parameters
     ----------
-    data : path, corpus name, DataFrame or Dataset
+    data : path, corpus name, DataFrame, Series, list or Dataset
         The texts. Where some rows have labels, these must have been chosen at random.
     by : str, optional
         The column to group by.
@@ -127,6 +129,7 @@ def summarise(
     document: Document = {
         "format": FORMAT,
         "name": rows.name,
+        "read": [rows.notes[0], *(note for note in rows.notes if note.startswith(PASSED_OVER))],
         "model": judge.name,
         "language": judge.language.code,
         "classes": names,

@@ -83,9 +83,9 @@ class Summary:
 
         data = self.data
         sentences = [each["sentence"] for each in data["findings"]]
-        told = dict.fromkeys(
-            [*wording.headlines(data)[:1], *sentences, *wording.trust(data), *data["notes"]]
-        )
+        lead, read = wording.headlines(data)[0], wording.what_was_read(data)
+        notes = [note for note in data["notes"] if note not in data.get("read", ())]
+        told = dict.fromkeys([lead, *read, *sentences, *wording.trust(data), *notes])
         tables: dict[str, list[Any]] = {
             "Findings": [{"finding": sentence} for sentence in told],
             "Overall": [_flat(data["overall"])],
@@ -132,8 +132,10 @@ class Summary:
             return as_table([title, "also", "texts", "share"], body, "plain", 2) if body else ""
 
         groups = self._shown_groups()
+        lead, *findings = wording.headlines(data)
         blocks = [
-            as_paragraphs(wording.headlines(data), "plain"),
+            as_paragraphs([lead, *wording.what_was_read(data)], "plain"),
+            as_paragraphs(findings, "plain"),
             shares(data["by"] or "", [data["overall"], *groups]),
             as_paragraphs(wording.about_groups(data, len(groups)), "plain"),
             shares(data["every"] or "", data["periods"][-_SHOWN_PERIODS:]),

@@ -39,6 +39,12 @@ def headlines(document: Document) -> list[str]:
     return found
 
 
+def what_was_read(document: Document) -> list[str]:
+    # A summary that release 0.3.0 saved has this only among its notes.
+    notes = document.get("read", document["notes"][:1])
+    return [f"{note[0].upper()}{note[1:]}." for note in notes]
+
+
 def trust(document: Document) -> list[str]:
     """How far the figures can be trusted."""
     overall, model, accuracy = document["overall"], document["model"], document["accuracy"]

@@ -19,7 +19,7 @@ from polarity.labels import polarities, sign_name
 from polarity.tabular import names
 
 if TYPE_CHECKING:
-    from polarity.tabular.columns import Columns
+    from polarity.data.loader import Table
 
 
 _ROLES = ("aspect", "term", "polarity")
@@ -38,12 +38,12 @@ def read_labelled(source: str | os.PathLike[str]) -> list[AspectSentence]:
         return load_absa("train")
     if Path(source).suffix.lower() == ".xml":
         return read_absa(source)
-    import pandas as pd
+    from polarity.data.loader import Table
+    from polarity.data.options import Options
+    from polarity.data.sources import open_table
 
-    from polarity.tabular.columns import Columns
-    from polarity.tabular.tables import TableReader
-
-    frame = pd.concat(TableReader(source, labelled=True, whole=True), ignore_index=True)
+    opened = open_table(source, labelled=True)
+    frame = opened.frame
     found: dict[str, str] = {}
     for role in _ROLES:
         known = names.of_role(role)
@@ -55,12 +55,12 @@ def read_labelled(source: str | os.PathLike[str]) -> list[AspectSentence]:
     if not found.keys() & {"aspect", "term"}:
         shown = ", ".join(map(repr, frame.columns[:20]))
         raise PolarityError(f"{source} needs a column named aspect or term, and has {shown}")
-    return _sentences(Columns(frame, str(source)), found)
+    return _sentences(Table(opened, Options(), list(found.values())), found)
 
 
-def _sentences(columns: "Columns", found: dict[str, str]) -> list[AspectSentence]:
+def _sentences(table: "Table", found: dict[str, str]) -> list[AspectSentence]:
     """Rows with the same text are one sentence."""
-    texts = [text.strip() for text in columns.texts(columns.text(found.values()))]
+    columns, texts = table.columns, table.texts
     categories, terms, labels = (
         [cell.strip() for cell in columns.cells(found[role])]
         if role in found

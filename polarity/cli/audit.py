@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     options = shared_options(args)
 
-    from polarity.analysis.labelling import audit
+    from polarity.analysis.auditing import audit
     from polarity.tabular.write import write_batches
 
     suspects = audit(args.file, args.n, **options)

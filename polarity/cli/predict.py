@@ -29,9 +29,9 @@ def run(args: argparse.Namespace) -> int:
 
     if not args.language:
         detection.load_early()
+    from polarity.data.stream import read_batches
     from polarity.model import resolve
     from polarity.model.answers import Answers
-    from polarity.tabular.stream import read_batches
     from polarity.tabular.write import write_batches
 
     # A mistake in the argument should not wait on standard input.

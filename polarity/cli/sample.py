@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         )
 
     from polarity.analysis.labelling import sample
-    from polarity.analysis.rows import SOURCE
+    from polarity.analysis.sheets import SOURCE
     from polarity.tabular.write import write_batches
 
     sheet = sample(args.file, args.n, purpose=args.purpose, **options)

@@ -16,6 +16,10 @@ _STRAY_SHARE, _ENOUGH_ROWS, _NO_STRAY_SHARE = 0.01, 50, 0.2
 _CODES, _ENOUGH_FOR_CODES = [(0, 1), (-1, 1), (0, 2), (0, 4)], 200
 
 
+class UnclearScale(PolarityError):
+    """The numbers are ratings, and two scales fit them."""
+
+
 class Scale(NamedTuple):
     """Ratings up to `negative` are negative, and those from `positive` on are positive."""
 
@@ -64,6 +68,18 @@ def span_of_codes(ratings: list[float]) -> tuple[float, float] | None:
     """The ends of labels such as 0 and 1, if all but a stray few are within them."""
     core = _core(ratings) if len(ratings) >= _ENOUGH_FOR_CODES else []
     return (core[0], core[-1]) if core and (core[0], core[-1]) in _CODES else None
+
+
+def is_usual(ratings: list[float]) -> bool:
+    """Whether these are five stars, or codes such as -1, 0 and 1, but for a stray few."""
+    core = _core(ratings)
+    return (core[0], core[-1]) in _CODES or 1 <= core[0] <= core[-1] <= 5
+
+
+def is_bounded(ratings: list[float], top: float = 100) -> bool:
+    """Whether they could be on any scale. Votes run past every top, and below zero at random."""
+    core = _core(ratings)
+    return 0 <= core[0] <= core[-1] <= top or -5 <= core[0] <= core[-1] <= 5
 
 
 def star_scale(ratings: list[float], column: str, merging: bool) -> Scale | None:
@@ -140,4 +156,4 @@ def _are_ids(values: list[float], column: str) -> bool:
 
 def _ambiguous(column: str, why: str, *scales: str) -> PolarityError:
     options = " or ".join(f"--scale {scale}" for scale in scales)
-    return PolarityError(f"the scale of {column!r} is not clear, as {why}: set {options}")
+    return UnclearScale(f"the scale of {column!r} is not clear, as {why}: set {options}")

@@ -21,6 +21,8 @@ from polarity.text.ignoring import Ignored, without
 if TYPE_CHECKING:
     import pandas as pd
 
+    from polarity.tabular.columns import Asked
+
 _DECIMALS, _SAMPLE, _MOST_LABELS = 6, 2000, 20
 _EVIDENCE = "evidence"
 
@@ -29,6 +31,7 @@ def predict(
     model: Any,
     texts: Iterable[Any],
     *,
+    text_column: "Asked" = None,
     language: str | None = None,
     classes: int = 3,
     ignore: Ignored = None,
@@ -39,8 +42,10 @@ def predict(
     ----------
     model : classifier, path or str
         A fitted model, a model file, or a method that needs no labels, such as `"general"`.
-    texts : list or pandas.Series
+    texts : list, Series or DataFrame
         A missing or blank text gets a missing label.
+    text_column : str, int or list, optional
+        Where a DataFrame has its texts. By default that is found, as by `load_dataset`.
     language : str, optional
         Reads every text in this language, where otherwise each one's is checked.
     classes : {3, 2}
@@ -51,7 +56,7 @@ def predict(
     Returns
     -------
     pandas.DataFrame
-        The `label`, `score`, probabilities and `evidence` of each text. A Series keeps its index.
+        The `label`, `score`, probabilities and `evidence` of each text, under the same index.
 
     Examples
     --------
@@ -60,15 +65,22 @@ def predict(
     """
     import pandas as pd
 
-    if isinstance(texts, str | pd.DataFrame):
-        raise PolarityError("expected a list or a Series of texts")
+    from polarity.data import sources
+
+    if isinstance(texts, str):
+        raise PolarityError("expected a list, a Series or a DataFrame of texts")
+    index = texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None
+    if sources.is_table(texts):
+        from polarity.data.loader import Table
+        from polarity.data.options import Options
+
+        texts = Table(sources.open_table(texts), Options(text_column)).texts
     if isinstance(model, str | os.PathLike):
         model = resolve.label_free(model)
     elif not is_fitted(model) and needs_labels(model):
         raise PolarityError(f"this {type(model).__name__} is not fitted yet; call fit first")
     listed = list(map(cell_text, texts))
     columns = Answers.ready(model, listed, language, classes, ignore).columns(listed)
-    index = texts.index if isinstance(texts, pd.Series) else None
     return pd.DataFrame(columns, index=index).pipe(_typed)
 
 
@@ -161,7 +173,9 @@ class Answers:
 
 def _answers(model: Any, texts: Corpus) -> dict[str, np.ndarray]:
     if not estimators.is_native(model):
-        return {"label": np.asarray(model.predict(list(texts)) if texts else [])}
+        # The empty `evidence` marks these labels as a model's, if the file is read again.
+        labels = np.asarray(model.predict(list(texts)) if texts else [])
+        return {"label": labels, _EVIDENCE: np.full(len(texts), None)}
     decisions = model.decision_function(texts)
     figures, by_class = {"score": model.score_from(decisions)}, {}
     if model.probabilistic:

@@ -7,6 +7,10 @@ import sys
 from typing import Any
 
 from polarity.labels import number
+from polarity.languages import in_any_language
+
+#: What a spreadsheet shows in place of a value that it could not work out.
+SHEET_ERRORS = frozenset(f"#{error}" for error in in_any_language("sheet-errors"))
 
 _SIGN = "[=+\\-@＝＋－＠]"
 _FORMULA = rf"""['"\s]*+{_SIGN}"""

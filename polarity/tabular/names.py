@@ -24,6 +24,22 @@ TITLE = of_role("title")
 NPS = of_role("nps")
 CLASS_ID = of_role("class-id")
 SPLIT = of_role("split")
+PROS = of_role("pros")
+CONS = of_role("cons")
+SCORE = of_role("score")
+OVERALL = of_role("overall")
+PREDICTED = of_role("predicted")
+#: Flags and counts, whose values look like labels.
+FACT = of_role("fact")
+#: The last word of a name such as `product_name`.
+DETAIL = of_role("detail")
+#: Someone other than the text's writer, as in `owner_reply`.
+OTHER_VOICE = of_role("other-voice")
+POSTED = of_role("posted")
+DATE_PART = of_role("date-part")
+CHANGED = of_role("changed")
+OTHER_DATE = of_role("other-date")
+FILLER = of_role("filler")
 PARTS = ("train", "dev", "test")
 #: What people call each part of a split.
 SPLITS = {name: part for part in PARTS for name in of_role(part)}

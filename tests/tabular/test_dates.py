@@ -76,6 +76,6 @@ def test_a_row_with_a_bad_date_is_kept_and_counted(save):
 
 
 def test_two_date_columns_that_differ_are_not_guessed_between(save):
-    data = load_dataset(save("text,label,stayed,written\na text,pos,2014-12-30,2015-01-20\n"))
+    data = load_dataset(save("text,label,arrived,left\na text,pos,2014-12-30,2015-01-20\n"))
     assert data.dates is None
     assert "--date-column" in " ".join(data.notes)

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from polarity.data.load import load_dataset, load_texts
+from polarity.data.stream import read_batches
 from polarity.errors import PolarityError
-from polarity.tabular.stream import read_batches
 from polarity.utils import limits
 
 ROWS = [

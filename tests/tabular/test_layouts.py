@@ -210,9 +210,8 @@ def test_several_labels_a_row_are_named_as_the_cause(labels):
 @pytest.mark.parametrize("column", ["Class Name", "Class"])
 def test_a_class_of_garment_is_not_taken_for_the_label(column):
     frame = pd.DataFrame({"text": FRAME.text, column: ["Knits", "Dresses"] * 3})
-    assert load_dataset(frame).classes == ["dresses", "knits"]
-    with pytest.raises(PolarityError, match=f"'Rating'.*'{column}'"):
-        load_dataset(frame.assign(Rating=[5, 1] * 3))
+    assert load_dataset(frame).classes == ["Dresses", "Knits"]
+    assert "labels from 'Rating'" in load_dataset(frame.assign(Rating=[5, 1] * 3)).notes[0]
 
 
 def test_a_reviews_title_joins_its_body_but_a_products_does_not(save, run):

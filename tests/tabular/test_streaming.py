@@ -9,10 +9,10 @@ import pytest
 from openpyxl import load_workbook
 
 from polarity import Corpus
+from polarity.data.stream import read_batches
 from polarity.errors import PolarityError
 from polarity.tabular import opening, tables
 from polarity.tabular.cells import guarded
-from polarity.tabular.stream import read_batches
 from polarity.tabular.write import write_batches
 from polarity.text import detection
 

@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
+from polarity.data.stream import read_batches
 from polarity.tabular.cells import guarded
-from polarity.tabular.stream import read_batches
 from polarity.tabular.write import write_batches
 
 CELLS = st.lists(st.text("a1 =@-+;,\t\n\"')", min_size=1), min_size=1)

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from polarity.tabular.columns import Asked, Columns, as_list, describe_texts
+from polarity.data.loader import Table
+from polarity.data.options import Options
+from polarity.data.sources import Opened
+from polarity.data.text_columns import describe_texts
+from polarity.tabular.columns import Asked, Columns, as_list
 from polarity.tabular.tables import TableReader
 
 #: Rows by which to choose the text column, however small the batches are.
@@ -35,11 +39,15 @@ def read_batches(
     chosen: list[str] = []
     tell = tell or (lambda _: None)
     for frame in reader:
-        columns = Columns(frame, reader.name)
-        if not chosen:
-            chosen = columns.text_columns(asked)
+        if chosen:
+            columns = Columns(frame, reader.name)
+        else:
+            table = Table(Opened(frame, reader.name, []), Options(text_column))
+            columns, chosen = table.columns, table.text_columns
             if frame.shape[1] > 1:
                 tell(describe_texts(chosen))
+            for line in table.passed_over():
+                tell(line)
         while reader.notes:
             tell(reader.notes.pop(0))
         texts = columns.texts(*(name for name in chosen if name in columns)) or [""] * len(frame)
