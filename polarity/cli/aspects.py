@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     from polarity.data.load import load_texts
 
     _check(args)
-    texts = load_texts(args.file, blanks=True, **text_options(args))
+    texts = load_texts(args.file, blanks=True, tell=note, **text_options(args))
     aspects = _aspects(args)
     summary = analyse(
         texts,

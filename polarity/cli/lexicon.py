@@ -119,7 +119,7 @@ def _induce(args: argparse.Namespace) -> None:
             raise PolarityError("--by labels takes no seeds; use --extend to add to a lexicon")
         _write(args, base, _from_labels(args, settings))
         return
-    texts = Corpus.of(load_texts(args.data, **text_options(args)))
+    texts = Corpus.of(load_texts(args.data, tell=note, **text_options(args)))
     language = detection.settled(args.language or "auto", texts)
     seeds = seeds or induction.default_seeds(language)
     if args.by == "embeddings":

@@ -46,12 +46,15 @@ def clean_labels(cells: Sequence[str]) -> Labels:
             words[spelling[cell]] += size
     if "+" not in words:
         words = _without(words, _DASHES)
+    if several := [word for word in words if _lists_several(word, words)]:
+        example = min(several).replace(" __label__", " and ")
+        raise PolarityError(f"some rows have several labels, such as {example}; a text needs one")
 
     strays = _strays(words)
     values: dict[str, Any] = {}
     notes, top = [], None
     if strays is None:
-        _check_classes(words)
+        _check_not_mixed(words)
         values = _as_written(sizes, spelling, words)
     else:
         kept = _without(words, strays)
@@ -129,10 +132,7 @@ def _about_strays(strays: dict[str, int], values: dict[str, Any]) -> list[str]:
     return notes
 
 
-def _check_classes(words: Counter[str]) -> None:
-    if several := [word for word in words if _lists_several(word, words.keys())]:
-        example = min(several).replace(" __label__", " and ")
-        raise PolarityError(f"some rows have several labels, such as {example}; a text needs one")
+def _check_not_mixed(words: Counter[str]) -> None:
     ratings = {word for word in words if _rating(word)}
     others = words.keys() - ratings - _MISSING_NUMBER
     # Among many names, as of products, some may be numbers.
@@ -156,7 +156,6 @@ def _as_written(
 
 
 def _as_numbers(words: Counter[str]) -> tuple[dict[str, float], int | None]:
-    _check_classes(words)
     ratings = {word: rating for word in words if (rating := _rating(word))}
     tops = {top for _, top in ratings.values() if top}
     if len(tops) > 1:
@@ -182,6 +181,8 @@ def _as_polar_words(words: Counter[str]) -> dict[str, str]:
 def _lists_several(word: str, words: Container[str]) -> bool:
     if " __label__" in word or (word[0] == "[" and "," in word and len(word) < 200):
         return True
+    if re.fullmatch(r"\d+( \d+)+", word):
+        return all(part in words for part in word.split())
     parts = [part.strip() for part in re.split("[,;|#]", word)]
     if len(parts) < 2 or not all(parts):
         return False

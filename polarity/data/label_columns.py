@@ -17,7 +17,7 @@ _MOST_VALUES, _LONGEST_VALUE = 21, 40
 _LISTED_IDS = re.compile(r"\d\d?(, ?\d\d?){2,}")
 _WRITTEN_BY_PREDICT = re.compile(r"((?:predicted_)*)(label|score|evidence|probability(_.+)?)")
 
-NOT_POLAR = "its values are not degrees of polarity"
+NOT_POLAR = "the values do not seem to be degrees of sentiment"
 _UNRELATED = "nothing shows that the values follow the sentiment of the texts"
 
 
@@ -146,8 +146,7 @@ def _claim(profile: Profile, valences: TextValences, is_alone: bool) -> Claim | 
     """The column's claim, or the reason to pass over one that a reader might take for labels."""
     content = _content(profile)
     if profile.is_named(names.LABEL) and not profile.is_named(names.CLASS_ID):
-        by_content = {Content.CLASSES: Claim.LABEL_CLASSES, Content.OTHER: Claim.UNREADABLE}
-        return by_content.get(content, Claim.LABEL)
+        return _claim_of_label(profile, content, valences)
     if content is Content.OTHER:
         # Several labels a row are refused later, with that as the cause.
         is_listed = any(map(_LISTED_IDS.fullmatch, profile.cells))
@@ -174,6 +173,18 @@ def _claim(profile: Profile, valences: TextValences, is_alone: bool) -> Claim | 
             return _UNRELATED
         return Claim.MENTIONS_LABEL if profile.mentions(names.LABEL) else Claim.VERDICT
     return _claim_by_content(profile, content, valences, is_alone)
+
+
+def _claim_of_label(profile: Profile, content: Content, valences: TextValences) -> Claim:
+    if content is Content.OTHER:
+        return Claim.UNREADABLE
+    if content is Content.CLASSES:
+        return Claim.LABEL_CLASSES
+    # Numbers under `label` may stand for emotions, or for spam.
+    is_plain = content is Content.OPINIONS or profile.is_named(names.POLARITY)
+    if not is_plain and valences.agreement(profile) is Agreement.NONE:
+        return Claim.LABEL_CLASSES
+    return Claim.LABEL
 
 
 def _claim_of_classes(profile: Profile, is_alone: bool) -> Claim | None:

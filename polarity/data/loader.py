@@ -160,11 +160,10 @@ class Table:
         else:
             data, source, no_label = self.required_labels(), None, "no label"
 
-        rows, parts, about_parts = data.columns[POSITION], None, []
+        rows = data.columns[POSITION]
         blank = self.texts.count("")
         missing = {no_label: len(self.texts) - blank - self._rows_with_a_label, "no text": blank}
-        if self._parts is not None:
-            parts, about_parts = _official_parts(self._parts[rows], self._split)
+        parts, about_parts = self._official_parts(rows)
         dates = self.dates.dates
         data = replace(
             data,
@@ -176,7 +175,7 @@ class Table:
             columns={name: self.columns.array(name)[rows] for name in self.columns},
         )
         if parts is not None:
-            missing["no split"] = np.count_nonzero(parts == "")
+            missing["no split"] = int(np.sum(parts == ""))
             data = data.take(parts != "")
 
         reasons = ", ".join(f"{count:,} with {why}" for why, count in missing.items() if count)
@@ -241,17 +240,21 @@ class Table:
         meaning = {cell: names.SPLITS.get(tidy(cell), "") for cell in set(cells)}
         return np.array([meaning[cell] for cell in cells], "U5")
 
+    def _official_parts(self, rows: np.ndarray) -> tuple[np.ndarray | None, list[str]]:
+        """The parts of these rows, if they make a split, and a note."""
+        if self._parts is None:
+            return None, []
+        parts = self._parts[rows]
+        sizes = Counter(parts.tolist())
+        if not sizes["train"] or not (sizes["test"] or sizes["dev"]):
+            return None, []
 
-def _official_parts(parts: np.ndarray, column: str | None) -> tuple[np.ndarray | None, list[str]]:
-    """The labelled rows' parts, if they make a split, and a note."""
-    sizes = Counter(parts.tolist())
-    if not sizes["train"] or not (sizes["test"] or sizes["dev"]):
-        return None, []
-    listed = ", ".join(f"{part} {sizes[part]:,}" for part in names.PARTS if sizes[part])
-    if sizes["test"]:
-        return parts, [f"split by {column!r}: {listed}"]
-    note = f"split by {column!r}: {listed}; with no labelled test rows, the dev rows are tested"
-    return np.where(parts == "dev", "test", parts), [note]
+        listed = ", ".join(f"{part} {sizes[part]:,}" for part in names.PARTS if sizes[part])
+        note = f"split by {self._split!r}: {listed}"
+        if sizes["test"]:
+            return parts, [note]
+        note += "; with no labelled test rows, the dev rows are tested"
+        return np.where(parts == "dev", "test", parts), [note]
 
 
 def _listed(columns: list[str]) -> str:

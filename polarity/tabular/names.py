@@ -13,6 +13,7 @@ def of_role(role: str) -> frozenset[str]:
 
 TEXT = of_role("text")
 LABEL = of_role("label")
+POLARITY = of_role("sentiment")
 STARS = of_role("stars")
 STAR_COUNT = of_role("star-count")
 VERDICT = of_role("verdict")
