@@ -18,6 +18,8 @@ from polarity.text.ignoring import without
 # Past this much text of one sign, topics are counted in a random sample of it.
 _MOST_CHARACTERS = 5_000_000
 _MOST_TOPICS, _MOST_WORDS, _MOST_IN_A_GROUP = 30, 8, 3
+# The topics that are shown are among this many of the most mentioned.
+_CANDIDATES = 120
 _FEW_CLAUSES, _FEW_TOPICS = 3, 5
 
 
@@ -50,7 +52,7 @@ class Topics:
         # Single characters make no topics.
         if not len(clauses.texts.ids) or judge.language.word_length > 1:
             return cls([], read, np.zeros((len(read), 0), bool), scale)
-        mentions = topics.find_topics(clauses, names, broad=True)
+        mentions = topics.find_topics(clauses, _CANDIDATES, names, broad=True)
         clause, topic = clauses.texts.rows[mentions.starts], mentions.aspect
         is_event = np.array(
             [topics.is_event(name, judge.language) for name in mentions.names], bool

@@ -10,6 +10,7 @@ from polarity.aspects import scoring
 from polarity.aspects.clauses import Clauses, split_clauses
 from polarity.aspects.examples import typical
 from polarity.aspects.model import AspectModel
+from polarity.aspects.privacy import without_details
 from polarity.aspects.summary import Aspect, Summary
 from polarity.aspects.terms import Mentions, find_keywords, has_nouns
 from polarity.aspects.topics import find_topics
@@ -22,6 +23,8 @@ from polarity.text.ignoring import Ignored, without
 
 TOP, EXAMPLES = 20, 2
 
+# Aspects are ranked by their clauses, which is nearly but not quite by their mentions.
+_CANDIDATES_PER_ASPECT = 2
 _SIDES = {POSITIVE: 1, NEGATIVE: -1, NEUTRAL: 0}
 
 
@@ -55,7 +58,7 @@ def analyse(
     top : int, optional
         The most aspects to give. The default is 20 if they were not named.
     examples : int
-        How many clauses to quote for each aspect and polarity.
+        How many clauses to quote for each aspect and polarity. Personal details are masked.
 
     Returns
     -------
@@ -75,7 +78,7 @@ def analyse(
     clauses = split_clauses(texts, spoken, ignore=ignore)
     if not len(clauses.texts.ids):
         raise PolarityError("the reviews have no words")
-    found = _mentions(clauses, aspects)
+    found = _mentions(clauses, aspects, _CANDIDATES_PER_ASPECT * (top or TOP))
     named = aspects is not None and (model is None or model.classifier is not None)
     # An aspect that one clause names twice has one mention.
     clause = clauses.texts.rows[found.starts]
@@ -128,15 +131,17 @@ def _language(texts: Corpus, given: str, model: AspectModel | None) -> Language:
     return model.language
 
 
-def _mentions(clauses: Clauses, aspects: Any) -> Mentions:
+def _mentions(clauses: Clauses, aspects: Any, most: int) -> Mentions:
     if aspects is None:
         if not has_nouns(clauses.language):
             raise PolarityError(
                 f"aspects cannot be found in {clauses.language}; name them with keywords"
             )
-        return find_topics(clauses)
+        return find_topics(clauses, most)
     if isinstance(aspects, AspectModel):
-        return aspects.mentions(clauses)
+        mentions = aspects.mentions(clauses)
+        # Categories are the user's own names, but terms are words of the texts.
+        return mentions if aspects.classifier else without_details(clauses, mentions, most)
     if not isinstance(aspects, Mapping):
         aspects = {name: [name] for name in ([aspects] if isinstance(aspects, str) else aspects)}
     return find_keywords(clauses, aspects)

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -37,6 +37,8 @@ class Clauses:
     sentence: np.ndarray
     review: np.ndarray
     language: Language
+    #: The whole texts.
+    reviews: Sequence[str]
 
     @property
     def words(self) -> Corpus:
@@ -54,8 +56,12 @@ class Clauses:
         return self.words.derived("sentences", join)
 
 
+def plain_text(text: str) -> str:
+    return html.unescape(breaks.plain_lines(text))
+
+
 def split_sentences(text: str) -> list[str]:
-    plain = html.unescape(breaks.plain_lines(text))
+    plain = plain_text(text)
     lines = _SENTENCE_END.sub(lambda end: end[0] + "\n", plain).replace("\r", "\n").split("\n")
     sentences = [" ".join(words) for line in lines if (words := line.split())]
     if len(plain) <= LONGEST_SENTENCE:
@@ -64,7 +70,7 @@ def split_sentences(text: str) -> list[str]:
 
 
 def split_clauses(
-    reviews: Iterable[str], language: Language, one_sentence: bool = False, ignore: Ignored = None
+    reviews: Sequence[str], language: Language, one_sentence: bool = False, ignore: Ignored = None
 ) -> Clauses:
     """Cut at commas and conjunctions, where each side has its own noun and its own opinion.
 
@@ -83,7 +89,7 @@ def split_clauses(
     bounds = [*firsts, len(pieces)]
     texts = [" ".join(pieces[start:end]) for start, end in pairwise(bounds)]
     clauses = corpus.regroup(texts, corpus.offsets[bounds])
-    return Clauses(clauses, sentence_of[firsts], review_of[firsts], language)
+    return Clauses(clauses, sentence_of[firsts], review_of[firsts], language, reviews)
 
 
 def contrasts(language: Language) -> list[str]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from polarity.aspects.clauses import Clauses
+from polarity.aspects.privacy import quote
 from polarity.learners.counts import scaled
 from polarity.lexical import packaged
 from polarity.text.ngrams import count_matrix
@@ -16,10 +17,14 @@ _TOO_ALIKE = 0.6
 
 
 def typical(clauses: Clauses, rows: np.ndarray, most: int) -> list[str]:
-    """Those whose words the others share most, if they are polite, readable and not alike."""
+    """Those whose words the others share most, if they are polite, readable and not alike.
+
+    Their personal details are masked.
+    """
     if not (most and len(rows)):
         return []
-    texts = clauses.texts.take(rows[:: len(rows) // _MOST_CANDIDATES + 1])
+    rows = rows[:: len(rows) // _MOST_CANDIDATES + 1]
+    texts = clauses.texts.take(rows)
     words = View(clauses.language, content_only=True)(texts)
     X = scaled(count_matrix(words.ids[None], words.offsets, len(words.words), add=False), norm=1)
     alike = (X @ X.T).toarray()
@@ -31,4 +36,4 @@ def typical(clauses: Clauses, rows: np.ndarray, most: int) -> list[str]:
     for row in np.lexsort((-shared, awkward, rude)).tolist():
         if len(chosen) < most and (alike[row, chosen] < _TOO_ALIKE).all():
             chosen.append(row)
-    return list(dict.fromkeys(texts[row].strip(" ,;:") for row in chosen))
+    return list(dict.fromkeys(quote(clauses, rows[row]).strip(" ,;:") for row in chosen))

@@ -9,6 +9,7 @@ import numpy as np
 
 from polarity.aspects.clauses import Clauses
 from polarity.aspects.nouns import listed, previous
+from polarity.aspects.privacy import without_details
 from polarity.aspects.terms import Mentions, find_keywords, find_terms, noun_phrases
 from polarity.languages import Language, read_list
 from polarity.lexical.reading import NAME, Reading
@@ -24,11 +25,13 @@ _HANDLE_SHARE = 0.005
 _HANDLE = re.compile(r"(?<!\w)@(\w+)")
 
 
-def find_topics(clauses: Clauses, names: Iterable[str] = (), broad: bool = False) -> Mentions:
-    """The topics' mentions. Each topic goes by its commonest spelling.
+def find_topics(
+    clauses: Clauses, most: int, names: Iterable[str] = (), broad: bool = False
+) -> Mentions:
+    """The mentions of the `most` commonest topics. Each topic goes by its commonest spelling.
 
     The nouns are those that opinions are about, or if `broad`, all but those for the whole thing
-    under review. The words of `names` are no topics.
+    under review. The words of `names` are no topics, and nor is any part of a personal detail.
     """
     language, words = clauses.language, clauses.words
     lemmas = noun_phrases(clauses)[0]
@@ -42,9 +45,9 @@ def find_topics(clauses: Clauses, names: Iterable[str] = (), broad: bool = False
     _, topic = np.unique(np.append(events.aspect, keys[nouns.aspect[kept]]), return_inverse=True)
     # A noun's modifier belongs to the mention only where the two are a topic by themselves.
     starts = nouns.ends - np.array([name.count(" ") + 1 for name in nouns.names], int)[nouns.aspect]
-    found = Mentions(
-        [], topic, np.append(events.starts, starts[kept]), np.append(events.ends, nouns.ends[kept])
-    )
+    starts, ends = np.append(events.starts, starts[kept]), np.append(events.ends, nouns.ends[kept])
+    found = without_details(clauses, Mentions([], topic, starts, ends), most)
+    found = found._replace(aspect=np.unique(found.aspect, return_inverse=True)[1])
     return found._replace(names=[each[0] for each in spellings(clauses, found)])
 
 

@@ -1,0 +1,5 @@
+"""Personal details in a text, and quotes without them. docs/privacy.md has the rules."""
+
+from polarity.text.personal.masking import Detail, find_details, mask, masked
+
+__all__ = ["Detail", "find_details", "mask", "masked"]
