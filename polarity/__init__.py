@@ -26,6 +26,7 @@ _HOMES = {
     "sample": "polarity.analysis.labelling",
     "summarise": "polarity.analysis.summarising",
     "tokenize": "polarity.text.view",
+    "train": "polarity.bench.training",
 }
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from polarity.bench.report import Report as Report
     from polarity.bench.report import Suite as Suite
     from polarity.bench.runner import compare as compare
+    from polarity.bench.training import train as train
     from polarity.core.registry import available as available
     from polarity.core.registry import create as create
     from polarity.core.registry import register as register

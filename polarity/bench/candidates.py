@@ -1,16 +1,19 @@
 """From what the user asked for to the estimators that will run."""
 
+import math
 import os
 import zipfile
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
-from sklearn.base import clone
-
+from polarity.bench import weighting
 from polarity.bench.document import StoppedStatus
+from polarity.bench.recipes import Recipe, Settings
+from polarity.bench.weighting import Goal
 from polarity.core import registry
-from polarity.core.specs import Spec, create_from_spec, parse_specs
+from polarity.core.specs import MAX_SWEEP, Spec, parse_specs, single_spec
 from polarity.errors import PolarityError
 from polarity.model import estimators
 from polarity.model.base import needs_labels
@@ -29,12 +32,12 @@ class Candidate:
     sweep: str | None = None
     # Settings that the user chose, which the run's own must not replace.
     chosen: set[str] = field(default_factory=set)
-    # The settings that its spec names.
-    typed: set[str] = field(default_factory=set)
     # Rows with the same key differ only in the model's `sweepable` parameter, and share one fit.
     fit_key: str = ""
     # Whether this is the row that `--nested` adds to a sweep.
     nested: bool = False
+    # The settings by which it weights its classes, or None if it has none.
+    weighting: Settings | None = None
 
     def takes(self, setting: str) -> bool:
         """Whether the run's value for this setting reaches the row."""
@@ -45,13 +48,6 @@ class Candidate:
         """The row's settings. For one that chooses, those in which its candidates agree."""
         first, *others = map(estimators.settings_of, self._models()[1:] or self._models())
         return {k: v for k, v in first.items() if all(o[k] is v or o[k] == v for o in others)}
-
-    def weigh_classes(self) -> None:
-        """Unless the user has said how the method treats class sizes."""
-        if "balance" in self.chosen or "prior_correction" in self.typed:
-            return
-        for model in filter(estimators.is_native, self._models()):
-            estimators.offer(model, {"balance": "weight"})
 
     def offer(self, settings: Mapping[str, Any]) -> None:
         wanted = {
@@ -68,47 +64,52 @@ class Candidate:
         return [self.model, *(self.model.candidates.values() if nested else ())]
 
 
-def list_candidates(methods: Any, task: str, nested: bool, tune: bool = False) -> list[Candidate]:
+def list_candidates(
+    methods: Any, task: str, nested: bool, tune: bool = False, goal: Goal | None = None
+) -> list[Candidate]:
     """`methods` is a list of specs, model files and estimators, one of those, or a mapping of
-    names to estimators.
+    names to estimators. With a `goal`, each gets the class weights that serve it.
     """
+    rows: list[Candidate] = []
     if isinstance(methods, Mapping):
-        found = [_given(str(name), model) for name, model in methods.items()]
+        for name, model in methods.items():
+            rows.append(_from_estimator(str(name), model, tune, goal))
     else:
-        listed = (
-            methods
-            if isinstance(methods, Iterable)
-            and not isinstance(methods, str)
-            and not hasattr(methods, "fit")
-            else [methods]
-        )
-        found = []
-        for item in listed:
-            if isinstance(item, os.PathLike):
-                found.append(_saved(os.fspath(item)))
-            elif isinstance(item, str) and _is_file(item):
-                found.append(_saved(item))
+        for item in _listed(methods):
+            if isinstance(item, os.PathLike) or (isinstance(item, str) and _is_file(item)):
+                rows.append(_saved(os.fspath(item)))
             elif isinstance(item, str):
                 for spec in _specs(item, task):
-                    found += _from_spec(spec, nested, tune)
+                    rows += _from_spec(spec, nested, tune, goal)
             else:
-                name = registry.name_of(type(item)) or type(item).__name__
-                copies = sum(candidate.label.split(" #")[0] == name for candidate in found)
-                found.append(_given(f"{name} #{copies + 1}" if copies else name, item))
+                rows.append(_from_estimator(_label_for(item, rows), item, tune, goal))
+
     # A plugin that failed to import could not say which methods it has, so it always gets a row.
-    found += [
-        Candidate(e.name, stopped=("failed", str(e.target))) for e in registry.broken_plugins()
-    ]
-    if not found:
+    for entry in registry.broken_plugins():
+        rows.append(Candidate(entry.name, stopped=("failed", str(entry.target))))
+    if not rows:
         raise PolarityError("no method was named; try --methods all")
-    return list({candidate.label: candidate for candidate in found}.values())
+    return list({candidate.label: candidate for candidate in rows}.values())
 
 
-def single_candidate(text: str) -> tuple[Candidate, tuple[str, ...]]:
-    """The one method that a spec names, and the tasks that it is registered for."""
-    model, spec = create_from_spec(text), parse_specs([text])[0]
-    candidate = Candidate(str(spec), model=model, chosen=set(spec.typed) | _already_set(model))
-    return candidate, registry.entry(spec.name).tasks
+def single_candidate(method: Any, goal: Goal | None = None) -> Candidate:
+    """The row that one spec or estimator would have in a table."""
+    if not isinstance(method, str):
+        return _from_estimator(_label_for(method, []), method, False, goal)
+    spec = single_spec(method)
+    family = registry.entry(spec.name).describe()[0]
+    return _built(Candidate(str(spec), family), Recipe.of_spec(spec), goal)
+
+
+def _listed(methods: Any) -> Iterable[Any]:
+    is_one = isinstance(methods, str) or hasattr(methods, "fit")
+    return [methods] if is_one or not isinstance(methods, Iterable) else methods
+
+
+def _label_for(model: Any, earlier: list[Candidate]) -> str:
+    name = registry.name_of(type(model)) or type(model).__name__
+    copies = sum(candidate.label.split(" #")[0] == name for candidate in earlier)
+    return f"{name} #{copies + 1}" if copies else name
 
 
 def _specs(text: str, task: str) -> Iterable[Spec]:
@@ -130,73 +131,103 @@ def _saved(path: str) -> Candidate:
     return Candidate(path, Saved.family, Saved(path=path), fit_key=path)
 
 
-def _from_spec(spec: Spec, nested: bool, tune: bool) -> list[Candidate]:
+def _from_spec(spec: Spec, nested: bool, tune: bool, goal: Goal | None) -> list[Candidate]:
     if not spec.typed and _is_file(spec.name):
         return [_saved(spec.name)]
-    found = _variants(spec)
-    if any(candidate.stopped for candidate in found):
-        return found
+    rows = _variants(spec, goal)
+    if any(candidate.stopped for candidate in rows):
+        return rows
+    if not spec.swept:
+        return [_tuned(rows[0], Recipe.of_spec(spec), goal)] if tune else rows
+
+    choices = {}
+    for row, variant in zip(rows, spec.variants(), strict=True):
+        choices[",".join(f"{key}={variant.typed[key][0]}" for key in spec.swept)] = row
     if tune:
-        grid = spec if spec.swept else _with_grid(spec, found[0].model)
-        return [_choosing(str(spec), grid)] if grid.swept else found
-    if nested and spec.swept:
-        found.append(_choosing(f"{spec} (nested)", spec, nested=True))
-    return found
+        return [_choosing(str(spec), choices, spec.swept)]
+    if nested:
+        rows.append(replace(_choosing(f"{spec} (nested)", choices, spec.swept), nested=True))
+    return rows
 
 
-def _with_grid(spec: Spec, model: Any) -> Spec:
-    """The spec with its method's own values to try, for the parameters that it leaves open."""
-    grid = model.grid if estimators.is_native(model) else ""
-    return Spec(spec.name, parse_specs([f"{spec.name}:{grid}"])[0].typed | spec.typed)
-
-
-def _choosing(label: str, sweep: Spec, nested: bool = False) -> Candidate:
-    """One row that chooses among the sweep's values."""
-    rows, choices = _variants(sweep), {}
-    for row, variant in zip(rows, sweep.variants(), strict=True):
-        choices[",".join(f"{key}={variant.typed[key][0]}" for key in sweep.swept)] = row.model
-    share_a_fit = len({row.fit_key for row in rows}) == 1
-    model = NestedSelection(candidates=choices, share_a_fit=share_a_fit)
-    chosen, typed = rows[0].chosen, rows[0].typed
-    return Candidate(label, model=model, chosen=chosen, typed=typed, fit_key=label, nested=nested)
-
-
-def _variants(spec: Spec) -> list[Candidate]:
+def _variants(spec: Spec, goal: Goal | None) -> list[Candidate]:
     if spec.name not in registry.entries() and (broken := registry.broken_plugins()):
         return [Candidate(str(spec), stopped=("failed", f"not registered; {broken[0].target}"))]
     family = registry.entry(spec.name).describe()[0]
-    found = []
+    rows = []
     for variant in spec.variants():
-        candidate = Candidate(str(variant), family, sweep=str(spec) if spec.swept else None)
+        row = Candidate(str(variant), family, sweep=str(spec) if spec.swept else None)
         try:
-            model = candidate.model = variant.create()
+            row = _built(row, Recipe.of_spec(variant), goal)
         except registry.BrokenPlugin as error:
-            candidate.stopped = "failed", str(error)
+            row.stopped = "failed", str(error)
         except registry.MissingPackage as error:
-            candidate.stopped = "skipped", str(error)
+            row.stopped = "skipped", str(error)
         else:
-            candidate.typed = set(spec.typed)
-            candidate.chosen = candidate.typed | _already_set(model)
-            swept = model.sweepable if estimators.is_native(model) else None
-            others = {key: value for key, value in variant.typed.items() if key != swept}
-            candidate.fit_key = f"{spec} {others}"
-            if needs_labels(model, family):
-                candidate.family = "supervised"
-        found.append(candidate)
-    return found
+            shared = _sweepable(row.model)
+            others = {key: value for key, value in variant.typed.items() if key != shared}
+            row.fit_key = f"{spec} {others}"
+        rows.append(row)
+    return rows
 
 
-def _given(label: str, model: Any) -> Candidate:
+def _from_estimator(label: str, model: Any, tune: bool, goal: Goal | None) -> Candidate:
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise PolarityError(f"{model!r:.60} is neither a method's name nor a classifier")
     family = "supervised" if needs_labels(model) else getattr(model, "family", "unsupervised")
+    recipe = Recipe.of_estimator(model)
+    row = _built(Candidate(label, family, chosen=_kept(model), fit_key=label), recipe, goal)
+    return _tuned(row, recipe, goal) if tune else row
+
+
+def _built(row: Candidate, recipe: Recipe, goal: Goal | None, /, **settings: Any) -> Candidate:
+    """The row with a new estimator, which has these settings and the goal's class weights."""
+    if goal is not None:
+        settings = weighting.serving(goal, recipe) | settings
+    model = recipe.build(**settings)
+    return replace(
+        row,
+        model=model,
+        family="supervised" if needs_labels(model, row.family) else row.family,
+        chosen=row.chosen | recipe.typed | _already_set(model),
+        weighting=weighting.in_force(model, recipe, settings),
+    )
+
+
+def _tuned(row: Candidate, recipe: Recipe, goal: Goal | None) -> Candidate:
+    """The row as one that chooses from its own grid, if it has one."""
+    try:
+        grid = recipe.grid()
+        if math.prod(map(len, grid.values())) > MAX_SWEEP:
+            raise PolarityError(f"it has more than {MAX_SWEEP} combinations")
+        choices = {}
+        for texts in product(*grid.values()):
+            written = dict(zip(grid, texts, strict=True))
+            settings = {name: grid[name][text] for name, text in written.items()}
+            choice = ",".join(f"{name}={text}" for name, text in written.items())
+            choices[choice] = _built(row, recipe, goal, **settings)
+    except Exception as error:
+        # The grid is the plugin's own, so its faults cost only that row.
+        return replace(row, stopped=("failed", f"its grid cannot be used: {error}"))
+    return _choosing(row.label, choices, list(grid)) if grid and choices else row
+
+
+def _choosing(label: str, choices: dict[str, Candidate], varied: list[str]) -> Candidate:
+    """One row that chooses among several, which differ in the `varied` settings."""
+    rows = list(choices.values())
+    models = {choice: row.model for choice, row in choices.items()}
+    share_a_fit = varied == [_sweepable(rows[0].model)]
     return Candidate(
         label,
-        family,
-        clone(model, safe=False),
-        chosen=_already_set(model) | _kept(model),
+        model=NestedSelection(candidates=models, share_a_fit=share_a_fit),
+        chosen=rows[0].chosen | set(varied),
         fit_key=label,
+        weighting=weighting.in_force_among([row.weighting for row in rows]),
     )
+
+
+def _sweepable(model: Any) -> str | None:
+    return model.sweepable if estimators.is_native(model) else None
 
 
 def _kept(model: Any) -> set[str]:
@@ -206,7 +237,7 @@ def _kept(model: Any) -> set[str]:
         "random_state": settings.get("random_state") is not None,
         "unlabelled": settings.get("unlabelled") is None,
     }
-    return {"balance", *(name for name, is_said in said.items() if is_said)}
+    return {name for name, is_said in said.items() if is_said}
 
 
 def _already_set(model: Any) -> set[str]:

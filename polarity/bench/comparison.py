@@ -7,13 +7,14 @@ from typing import Any
 
 from polarity.bench import outside
 from polarity.bench.candidates import Candidate, list_candidates
-from polarity.bench.document import MACRO_METRICS, Document
+from polarity.bench.document import Document
 from polarity.bench.execution.run import run_methods
 from polarity.bench.plan import Plan, make_plan
 from polarity.bench.predictions import over_seeds
 from polarity.bench.scoring import score
 from polarity.bench.splitting.protocols import dev_rows, redrawn
 from polarity.bench.splitting.splits import Protocol
+from polarity.bench.weighting import Goal
 from polarity.data.dataset import Dataset
 from polarity.model.tuning import NestedSelection
 
@@ -42,8 +43,8 @@ class Comparison:
     #: If set, only the methods that take this setting are run.
     only_taking: str | None = None
 
-    def candidates(self) -> list[Candidate]:
-        found = list_candidates(self.methods, self.task, self.nested, self.tune)
+    def candidates(self, goal: Goal | None = None) -> list[Candidate]:
+        found = list_candidates(self.methods, self.task, self.nested, self.tune, goal)
         return [each for each in found if not self.only_taking or each.takes(self.only_taking)]
 
     def run(
@@ -75,6 +76,8 @@ class Comparison:
         document = score(plan, run, started, self.examples, self.against)
         if self.seeds > 1:
             document["protocol"]["seeds"] = self.seeds
+        if self.tune:
+            document["protocol"]["tuned"] = True
         if any(row.chosen for row in run.predictions):
             document["protocol"]["tuned_on"] = tuned_on
         return document
@@ -91,11 +94,10 @@ class Comparison:
 
     def _prepared(self, plan: Plan, seed: int, dev: Dataset | None) -> list[Candidate]:
         run = {"language": plan.dataset["language"], "random_state": seed}
-        candidates = self.candidates()
+        goal = Goal(plan.ranked_by, plan.dataset["classes"], plan.checks["imbalanced"])
+        candidates = self.candidates(goal)
         for candidate in candidates:
             candidate.offer({**run, "ranked_by": plan.ranked_by, **self.settings})
             if isinstance(candidate.model, NestedSelection):
                 candidate.model.dev = dev
-            if plan.ranked_by in MACRO_METRICS:
-                candidate.weigh_classes()
         return candidates

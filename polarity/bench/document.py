@@ -23,6 +23,8 @@ METRICS: dict[str, Metric] = {
 }
 #: Those that count every class alike, whatever its size.
 MACRO_METRICS = ("macro_f1", "f1_pn", "balanced_accuracy")
+#: In a row's `weighting`, the value of a setting that tuning chose. `chosen` has the choices.
+TUNED = "tuned"
 StoppedStatus = Literal["skipped", "failed", "timeout"]
 
 
@@ -53,6 +55,8 @@ class ProtocolFacts(TypedDict):
     against: NotRequired[str]
     #: How many seeds each score is the mean of, counting up from the signature's.
     seeds: NotRequired[int]
+    #: Whether each method was asked to choose from its own grid.
+    tuned: NotRequired[bool]
     #: What the rows that have `chosen` were tuned on.
     tuned_on: NotRequired[str]
 
@@ -142,6 +146,8 @@ class Finished(_Row, Usage, RatingErrors):
     sweep: str | None
     resumed: bool
     parameters: dict[str, Any]
+    #: The settings by which it weighted the classes. None if it has no setting for that.
+    weighting: NotRequired[dict[str, Any] | None]
     per_class: dict[str, dict[str, float]]
     confusion: list[list[int]]
     fold_accuracy: list[float]

@@ -36,7 +36,7 @@ def set_aside(whole: Dataset, seed: int) -> Dataset:
     return replace(whole, parts=parts) if "test" in parts else whole
 
 
-def held_out_score(model: Any, whole: Dataset, rating: bool, seed: int) -> str:
+def held_out_score(model: Any, whole: Dataset, metric: Metric, seed: int) -> str:
     """A sentence with its score on the data's test rows, or with a copy's on a held-out fifth."""
     try:
         train, test = held_out(whole, seed, _MOST_ROWS)
@@ -54,11 +54,11 @@ def held_out_score(model: Any, whole: Dataset, rating: bool, seed: int) -> str:
         return f"no held-out score: {cause}"
     classes = ordered({*train.classes, *test.classes})
     truth, answers = (positions(np.asarray(y).tolist(), classes) for y in (test.labels, predicted))
-    names: list[Metric] = ["mae" if rating else "macro_f1", "accuracy"]
-    parts = []
+    names: list[Metric] = ["macro_f1" if metric == "accuracy" else metric, "accuracy"]
+    groups, parts = near_copy_groups(texts), []
     for name in names:
         scored = Metrics(classes), name, truth, answers
-        low, high = (written(name, end) for end in significance.interval(*scored))
+        low, high = (written(name, end) for end in significance.interval(*scored, groups))
         parts.append(
             f"{METRIC_NAMES[name]} {written(name, significance.score(*scored))} ({low} to {high})"
         )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from polarity.bench.document import Document, Finished, finished
+from polarity.bench.document import TUNED, Document, Finished, finished
 
 
 def fill_in(document: Document) -> None:
@@ -15,8 +15,20 @@ def fill_in(document: Document) -> None:
         row.setdefault("nested", row["method"].endswith("(nested)"))
     for done in finished(document["results"]):
         done.setdefault("outside_labels", any("the labels" in o for o in done["learned_from"]))
+        if "weighting" not in done and "balance" in done["parameters"]:
+            done["weighting"] = _weighting(done)
         if "interval" not in done:
             done["interval"] = _interval(document, done)
+
+
+def _weighting(done: Finished) -> dict[str, Any]:
+    """Releases up to 0.3.0 had these two settings, and `balance=weight` overrode the other."""
+    balance, correction = (done["parameters"].get(key) for key in ("balance", "prior_correction"))
+    if balance is not None:
+        return {"balance": balance}
+    if any("prior_correction" in choice for choice in done.get("chosen", ())):
+        return {"prior_correction": TUNED}
+    return {"prior_correction": correction} if correction else {}
 
 
 def _interval(document: Document, done: Finished) -> Any:

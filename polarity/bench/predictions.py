@@ -24,6 +24,8 @@ class Predictions:
     sweep: str | None = None
     nested: bool = False
     parameters: dict[str, Any] = field(default_factory=dict)
+    #: As in a finished result.
+    weighting: dict[str, Any] | None = None
     usage: dict[str, Usage] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
     learned_from: list[str] = field(default_factory=list)

@@ -177,6 +177,7 @@ class _Scorer:
             "sweep": given.sweep,
             "resumed": given.resumed,
             "parameters": plain(given.parameters),
+            "weighting": plain(given.weighting),
             "per_class": metrics.per_class(table),
             "confusion": table.tolist(),
             "fold_accuracy": [float(right[fold].mean()) for fold in folds],

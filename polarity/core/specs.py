@@ -41,11 +41,16 @@ class Spec:
             for values in product(*self.typed.values())
         ]
 
-    def create(self) -> Any:
+    @property
+    def values(self) -> dict[str, Any]:
         if self.swept:
             raise PolarityError(f"{self} is a sweep; give one value for {self.swept[0]}")
+        return {key: value_of(texts[0]) for key, texts in self.typed.items()}
+
+    def create(self, /, **settings: Any) -> Any:
+        """The classifier, with any further settings."""
         try:
-            return registry.create(self.name, **{k: _value(v[0]) for k, v in self.typed.items()})
+            return registry.create(self.name, **self.values | settings)
         except (PolarityError, MemoryError):
             raise
         except Exception as error:
@@ -76,15 +81,19 @@ def parse_specs(arguments: Iterable[str]) -> list[Spec]:
     return specs
 
 
-def create_from_spec(text: str) -> Any:
-    """The one classifier that a spec describes."""
+def single_spec(text: str) -> Spec:
     specs = parse_specs([text])
     if len(specs) != 1:
         raise PolarityError(f"expected one method, got {text!r}")
-    return specs[0].create()
+    return specs[0]
 
 
-def _value(text: str) -> Any:
+def create_from_spec(text: str) -> Any:
+    """The one classifier that a spec describes."""
+    return single_spec(text).create()
+
+
+def value_of(text: str) -> Any:
     if _INTEGER.fullmatch(text):
         return int(text)
     if _DECIMAL.fullmatch(text):

@@ -1,5 +1,7 @@
 """Naive Bayes (Pang et al. 2002) and the discriminative linear baselines."""
 
+from typing import ClassVar
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -8,7 +10,7 @@ from polarity.learners import batch
 from polarity.learners.batch import Weights
 from polarity.learners.counts import class_totals
 from polarity.model.features import BagOfNgrams, Weighting
-from polarity.model.supervised import Incremental
+from polarity.model.supervised import Incremental, Weightings
 from polarity.text.corpus import Corpus
 
 
@@ -23,6 +25,7 @@ class NaiveBayes(BagOfNgrams, Incremental):
     probabilistic = True
 
     grid = "ngrams=1|2,alpha=1|0.3|3"
+    weightings: ClassVar[Weightings] = {"accuracy": {"balance": 0.5}}
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         self._weigh(self._totals(self.fit_features(texts), y))
@@ -64,6 +67,7 @@ class MaxEnt(BagOfNgrams):
     probabilistic = True
     starts_warm = True
     grid = "C=1|0.1|10"
+    weightings: ClassVar[Weightings] = {"f1_pn": {"balance": "weight", "neutral_cost": 0.5}}
 
     def solve(self, X: csr_array, y: np.ndarray, row_costs: np.ndarray) -> Weights:
         return batch.logistic(X, y, row_costs, self.C, self.random_state, self.warm_start)
@@ -94,6 +98,7 @@ class NbSvm(BagOfNgrams):
 
     starts_warm = True
     grid = "C=1|0.03,beta=0.25|1"
+    weightings: ClassVar[Weightings] = {"accuracy": {"balance": "weight"}}
 
     def solve(self, X: csr_array, y: np.ndarray, row_costs: np.ndarray) -> Weights:
         settings = (self.alpha, self.C, self.beta, self.random_state)

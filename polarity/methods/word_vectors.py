@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,7 +16,7 @@ from polarity.learners.batch import standardised_logistic
 from polarity.learners.counts import scaled, shares
 from polarity.model.base import Guard
 from polarity.model.features import LinearMethod, inverse_frequencies
-from polarity.model.supervised import Supervised
+from polarity.model.supervised import Supervised, Weightings
 from polarity.resources.background import Sources, unlabelled_text
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus
@@ -111,6 +111,7 @@ class EmbeddingLogistic(SpaceMethod, LinearMethod):
     probabilistic = True
 
     grid = "C=0.1|0.01|1"
+    weightings: ClassVar[Weightings] = {"f1_pn": {"balance": 0.5, "neutral_cost": 0.5}}
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         view = self.view(self.language_)

@@ -1,7 +1,7 @@
 """Methods that learn from labels: in one go, or batch by batch."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from polarity.text.corpus import Corpus
 
 #: A number is the power of the weights: 0 is none, and 1 is `weight`.
 Balance = Literal["weight", "downsample"] | Share | None
+#: By the name of a metric in `--metric`, the values of the settings that weight the classes.
+Weightings = dict[str, dict[str, float | str]]
 
 # The size of a declared class that no batch has had yet, so that its logarithm is finite.
 _UNSEEN = 1e-9
@@ -38,6 +40,9 @@ class Supervised(PolarityClassifier):
     random_state: Natural = 0
 
     weighs_rows = True
+    # By metric, the class weights that serve it, as benchmarks/weighting.py chose them. For a
+    # metric that is not named, they are `balance="weight"` if it is a macro one, or else none.
+    weightings: ClassVar[Weightings] = {}
 
     @property
     def weight_power(self) -> float:

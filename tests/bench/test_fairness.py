@@ -105,14 +105,6 @@ def test_near_copies_against_the_exact_jaccard_similarity(seed):
     assert found == (similarity > 0.55) or abs(similarity - 0.55) < 0.17
 
 
-def test_a_macro_metric_weighs_every_method_unless_its_spec_says_otherwise(reviews):
-    methods = ["nbsvm", "pa", "svm:balance=none"]
-    for metric, expected in (("macro_f1", "weight"), ("accuracy", None)):
-        rows = polarity.compare(methods, reviews, metric=metric, folds=2).results
-        found = {row["method"]: row["parameters"]["balance"] for row in rows}
-        assert found == dict(zip(methods, [expected, "weight", None], strict=True))
-
-
 def test_outside_labels_do_not_take_the_star(rt_sample):
     report = polarity.compare(["general", "nb"], rt_sample.take(slice(300)), folds=2)
     assert [(r["method"], r["tied_with_best"]) for r in report.results] == [
@@ -187,17 +179,3 @@ def test_the_paired_interval_against_the_normal_approximation():
     expected = gains.mean() + np.array([-1.96, 1.96]) * gains.std() / np.sqrt(3000)
     found = difference_interval(Metrics([0, 1, 2]), "accuracy", truth, first, second)
     assert found == pytest.approx(expected, abs=0.001)
-
-
-def test_hybrid_is_weighted_like_the_rest_unless_its_prior_correction_is_named(rt_sample):
-    rows = np.flatnonzero((rt_sample.labels == "positive") | (np.arange(len(rt_sample)) % 4 == 0))
-    data, plain = rt_sample.take(rows[:600]), "hybrid:borrow=false,unlabelled=none"
-    specs = [plain, f"{plain},prior_correction=0", f"{plain},prior_correction=0,balance=none"]
-    report = polarity.compare(specs, data, folds=2, metric="macro_f1")
-    by_name = {row["method"]: row for row in report.results}
-    weighted, named, unweighted = (by_name[spec] for spec in specs)
-    assert weighted["parameters"]["balance"] == "weight"
-    assert named["predictions"] == unweighted["predictions"] != weighted["predictions"]
-    assert f"{plain}: classes are weighted" in " ".join(str(report).split())
-    tuned = polarity.compare(plain, data, folds=2, metric="macro_f1", tune=True)
-    assert tuned.results[0]["parameters"]["balance"] is None and "weighted" not in str(tuned)

@@ -103,6 +103,7 @@ def _predictions(job: Job, variant: int, protocol: Protocol) -> Predictions:
                 predicted[task.tests[test]] = outcome.predicted[test][variant]
         found.answers[test], found.usage[test] = predicted[rows], _usage(job, test, len(rows))
     found.parameters = candidate.shared_settings()
+    found.weighting = candidate.weighting
     found.chosen = [outcome.chosen for *_, outcome in done if outcome.chosen]
     found.remarks = list(dict.fromkeys(text for *_, outcome in done for text in outcome.remarks))
     found.learned_from, found.outside_labels = list(job.origins), job.outside_labels

@@ -6,6 +6,7 @@ from typing import Any
 
 from polarity.bench.document import (
     MACRO_METRICS,
+    TUNED,
     Document,
     Finished,
     Metric,
@@ -171,6 +172,7 @@ def repeats(document: Document) -> list[str]:
     protocol, found = document["protocol"], []
     if "tuned_on" in protocol:
         found.append(f"Settings were chosen on {protocol['tuned_on']}.")
+    found += _untuned(document)
     if "seeds" in protocol:
         found.append(f"Scores are the mean ± the standard deviation of {protocol['seeds']} seeds.")
     return found
@@ -261,17 +263,41 @@ def signature(document: Document) -> str:
 
 
 def weighting(document: Document) -> list[str]:
-    """Which methods weigh their classes, since a macro metric favours those that do."""
-    kinds: dict[str | None, dict[str, None]] = {"weight": {}, None: {}}
+    """How each trained method weighted its classes, where that can change its score."""
     macro = document["protocol"]["ranked_by"] in MACRO_METRICS
-    for row in finished(document["results"]) if macro else ():
-        balance = row["parameters"].get("balance", "")
-        tuned = any("prior_correction" in choice for choice in row.get("chosen", ()))
-        corrects = tuned or row["parameters"].get("prior_correction")
-        if balance == "weight" or (balance is None and not corrects):
-            kinds[balance][row["method"]] = None
-    states = {"weight": "weighted", None: "not weighted"}
-    return [f"{', '.join(names)}: classes are {states[k]}." for k, names in kinds.items() if names]
+    if not macro and not document["checks"]["imbalanced"]:
+        return []
+    methods: dict[str, dict[str, None]] = {}
+    for row in _trained_here(document):
+        if "weighting" in row:
+            methods.setdefault(weighting_words(row["weighting"]), {})[row["method"]] = None
+    return [f"{', '.join(names)}: classes are {words}." for words, names in methods.items()]
+
+
+def weighting_words(settings: dict[str, Any] | None) -> str:
+    if settings is None:
+        return "not weighted, for want of a balance or class_weight setting"
+    if not settings:
+        return "not weighted"
+    if all(value is True or value in ("weight", "balanced") for value in settings.values()):
+        return "weighted"
+    if list(settings.values()) == ["downsample"]:
+        return "cut to one size"
+    listed = []
+    for name, value in settings.items():
+        listed.append(f"a tuned {name}" if value == TUNED else f"{name}={value}")
+    return f"weighted by {' and '.join(listed)}"
+
+
+def _untuned(document: Document) -> list[str]:
+    if not document["protocol"].get("tuned"):
+        return []
+    names = dict.fromkeys(row["method"] for row in _trained_here(document) if "chosen" not in row)
+    return [f"{', '.join(names)}: not tuned, for want of a grid to choose from."] if names else []
+
+
+def _trained_here(document: Document) -> list[Finished]:
+    return [row for row in finished(document["results"]) if row["family"] == "supervised"]
 
 
 def _data_checks(document: Document) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -24,6 +24,7 @@ from polarity.methods.word_vectors import SpaceMethod
 from polarity.model.base import Evidence, Guard
 from polarity.model.explanation import BIAS
 from polarity.model.folds import Splits, enough, inner_splits
+from polarity.model.supervised import Weightings
 from polarity.model.targets import balanced_weights
 from polarity.resources import word_lists
 from polarity.resources.background import film_reviews, is_self_sufficient, wants_outside_text
@@ -61,6 +62,12 @@ class Hybrid(SpaceMethod):
     probabilistic = True
 
     grid = "prior_correction=0.5|0|1"
+    weightings: ClassVar[Weightings] = {
+        "accuracy": {"prior_correction": 0.25},
+        "macro_f1": {"prior_correction": 0.5},
+        "f1_pn": {"prior_correction": 0.5, "neutral_cost": 0.7},
+        "macro_recall": {"prior_correction": 1},
+    }
 
     @property
     def weight_power(self) -> float:

@@ -1,7 +1,7 @@
 """Nearest neighbours by TF-IDF, the control for the Word Mover's Distance."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from polarity.errors import PolarityError
 from polarity.learners.counts import shares
 from polarity.methods.neighbours.base import NeighbourMethod
 from polarity.model.features import NgramFeatures
+from polarity.model.supervised import Weightings
 from polarity.text.corpus import Corpus
 from polarity.text.view import Forms, View
 from polarity.utils.compiling import compiled
@@ -20,6 +21,11 @@ class TfidfNeighbours(NeighbourMethod):
     """L1 distance between L1-normalised TF-IDF vectors: WMD without the word vectors."""
 
     forms: Forms = "words"
+
+    weightings: ClassVar[Weightings] = {
+        "accuracy": {"balance": 0.5},
+        "f1_pn": {"balance": 0.5, "neutral_cost": 0.5},
+    }
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         view = View(self.language_, forms=self.forms, content_only=True)
