@@ -91,6 +91,8 @@ def one_known_label_per_text(model: Any) -> None:
     ]:
         labels = _labels(_fit(model, *classes))
         _require(len(labels) == len(_QUERIES), f"{len(labels)} labels for {len(_QUERIES)} texts")
+        labels = [label for label in labels if label is not None]
+        _require(labels, "it declined every text")
         _require(set(labels) <= set(classes), f"trained on {classes}, predicted {set(labels)}")
         _require({type(label) for label in labels} == {type(classes[0])}, "labels changed type")
 
@@ -137,7 +139,8 @@ def scores_agree_with_labels(model: Any) -> None:
             shape = (len(_QUERIES),) if size == 2 else (len(_QUERIES), size)
             _require(scores.shape == shape, f"decision_function has shape {scores.shape}")
             _require(np.isfinite(scores).all(), "a score is not finite")
-            _require(fitted.classes_[choose(scores)].tolist() == labels, "scores contradict labels")
+            for best, label in zip(fitted.classes_[choose(scores)].tolist(), labels, strict=True):
+                _require(label in (best, None), "scores contradict labels")
         if hasattr(fitted, "predict_proba"):
             chances = np.asarray(fitted.predict_proba(_QUERIES))
             _require((chances >= 0).all() and np.allclose(chances.sum(1), 1), "bad probabilities")
@@ -151,7 +154,12 @@ def survives_the_trip_to_a_worker(model: Any) -> None:
 def works_in_scikit_learn(model: Any) -> None:
     if hasattr(model, "get_params"):
         pipeline = Pipeline([("method", clone(model))])
-        cross_val_score(pipeline, *sample(), cv=2, scoring="accuracy", error_score="raise")
+        cross_val_score(pipeline, *sample(), cv=2, scoring=_accuracy, error_score="raise")
+
+
+def _accuracy(model: Any, texts: list[str], labels: list[Any]) -> float:
+    """Unlike scikit-learn's own, it takes the None of a declined text."""
+    return float(np.mean(np.array(_labels(model, texts), object) == labels))
 
 
 def explains_and_saves(model: Any) -> None:
@@ -160,7 +168,7 @@ def explains_and_saves(model: Any) -> None:
     for fitted in (_fit(model), _fit(model, -1, 1, 0)):
         for text, label in zip(_QUERIES[:5], _labels(fitted, _QUERIES[:5]), strict=True):
             why = fitted.explain(text)
-            _require(why.label == label or _reads_batch(model), "explain disagrees")
+            _require(label in (why.label, None) or _reads_batch(model), "explain disagrees")
             total = sum(why.contributions.values())
             _require(
                 not why.additive or np.isclose(total, why.score), "contributions do not add up"

@@ -115,7 +115,7 @@ def offer(model: Any, settings: dict[str, Any]) -> Any:
 
 
 def predicted_positions(predicted: Any, classes: list[Any], rows: int) -> np.ndarray:
-    """Where each predicted label is among `classes`."""
+    """Where each predicted label is among `classes`. Add None to them to allow declined texts."""
     labels = predicted.tolist() if hasattr(predicted, "tolist") else list(predicted)
     if len(labels) != rows:
         raise ValueError(f"predict gave {len(labels)} labels for {rows} texts")

@@ -15,6 +15,8 @@ from polarity.model.decisions import per_class
 from polarity.text.corpus import Corpus
 
 _MODEL = "saved model"
+# The score of a class that the model lacks.
+_NEVER = -1e9
 
 
 @dataclass
@@ -58,11 +60,26 @@ class Saved(PolarityClassifier):
         if len(set(meaning.values())) < 2:
             raise NotApplicable(f"its classes are {theirs[:6]}, and those here are {ours[:6]}")
         self.places_ = np.array([ours.index(meaning[c]) if c in meaning else -1 for c in theirs])
+        # Its probabilities would not sum to one over fewer classes, or be right for merged ones.
+        self.has_probabilities_ = self._model.probabilistic and (
+            sorted(self.places_.tolist()) == list(range(len(ours)))
+        )
+        if self.has_probabilities_:
+            self.log_costs_[self.places_] = self._model.log_costs_
+
+    @property
+    def probabilistic(self) -> bool:  # type: ignore[override]
+        return getattr(self, "has_probabilities_", False)
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        scores = per_class(self._model.decision_function(texts))
-        best = np.where(self.places_ >= 0, scores, -np.inf).argmax(axis=1)
-        return np.eye(len(self.classes_))[self.places_[best]]
+        """For each class here, the best score among the model's classes that stand for it."""
+        decisions = self._model.decision_function(texts)
+        theirs = per_class(decisions) / 2 if decisions.ndim == 1 else decisions
+        scores = np.full((len(texts), len(self.classes_)), _NEVER)
+        for column, place in enumerate(self.places_):
+            if place >= 0:
+                scores[:, place] = np.maximum(scores[:, place], theirs[:, column])
+        return scores
 
     def covered(self, texts: Corpus) -> np.ndarray:
         return self._model.coverage(texts)

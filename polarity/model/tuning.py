@@ -1,6 +1,6 @@
 """Choosing among a sweep's values without the test rows, so that the choice is tested too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from polarity.model import estimators
 from polarity.model.base import Guard, PolarityClassifier
 from polarity.model.features import WARM_START
 from polarity.model.folds import enough, inner_splits, out_of_fold
-from polarity.stats.metrics import Metrics, confusion
+from polarity.stats.metrics import Metrics, full_confusion
 from polarity.text.corpus import Corpus
 from polarity.text.near_copies import near_copy_groups
 
@@ -48,12 +48,12 @@ class NestedSelection(PolarityClassifier):
             dev = self.dev.take([label in classes for label in self.dev.labels.tolist()])
             truth = self._positions(dev.labels, len(dev))
             answers = list(self._answers(texts, y, Corpus.of(dev.texts)))
-        tables = np.array([confusion(truth, each, len(classes)) for each in answers])
+        tables = np.array([full_confusion(truth, each, len(classes)) for each in answers])
         best = int(Metrics(classes).merit(self.ranked_by, tables).argmax())
         self.chosen_, self.model_ = list(self.candidates)[best], self._candidate(best, texts, y)
 
-    def class_scores(self, texts: Corpus) -> np.ndarray:
-        return np.eye(len(self.classes_))[self._predict(self.model_, texts)]
+    def predict(self, X: Iterable[str]) -> np.ndarray:
+        return self.model_.predict(estimators.given(self.model_, self._queries(X)))
 
     def covered(self, texts: Corpus) -> np.ndarray:
         native = estimators.is_native(self.model_)
@@ -82,4 +82,5 @@ class NestedSelection(PolarityClassifier):
         return self._positions(model.predict(estimators.given(model, texts)), len(texts))
 
     def _positions(self, labels: Any, rows: int) -> np.ndarray:
-        return estimators.predicted_positions(labels, self.classes_.tolist(), rows)
+        # A declined text has the position after the last class, and so counts as wrong.
+        return estimators.predicted_positions(labels, [*self.classes_.tolist(), None], rows)

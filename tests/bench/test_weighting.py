@@ -101,10 +101,10 @@ def test_plugins_that_wrap_svm_give_its_very_answers(skewed):
     methods = ["svm", "svm:balance=none,C=1", *targets, polarity.create("nb"), Plain()]
     rows = rows_of(polarity.compare(methods, train, test=test, tune=True, metric="macro_f1"))
 
-    assert rows["svm"]["chosen"] != ["C=1"]
     assert rows["svm"]["macro_f1"] > rows["svm:balance=none,C=1"]["macro_f1"] + 0.03
     for name in targets:
         assert rows[name]["predictions"] == rows["svm"]["predictions"], name
+        assert rows[name]["chosen"][0].split("=")[1] == rows["svm"]["chosen"][0].split("=")[1]
     assert rows["plain"]["weighting"] == {"class_weight": "balanced"}
     assert rows["pipeline"]["weighting"] == {"svm__balance": "weight"}
     assert "chosen" in rows["nb"]

@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import fields
 from functools import partial
 from operator import call
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from sklearn.base import clone
@@ -22,6 +22,7 @@ from polarity.model.base import Evidence, Guard
 from polarity.model.decisions import choose, per_class
 from polarity.model.explanation import BIAS, Explanation
 from polarity.model.folds import enough, inner_splits, out_of_fold
+from polarity.model.supervised import Weightings
 from polarity.storable import require
 from polarity.text.corpus import Corpus
 from polarity.utils.threads import in_threads
@@ -42,6 +43,10 @@ class Stack(Selection):
     min_texts: Count | Literal["auto"] = "auto"
 
     grid = "ngrams=3|2"
+    weightings: ClassVar[Weightings] = {
+        "macro_f1": {"balance": 0.5},
+        "f1_pn": {"balance": 0.5, "neutral_cost": 0.7},
+    }
 
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         members = self._members(self.language_of(training))
