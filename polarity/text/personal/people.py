@@ -149,7 +149,10 @@ class _Words:
         if is_unknown and self.written[at].isupper() and len(self.written[at]) <= _LONGEST_ACRONYM:
             return False
         if self._is_introduced(at):
-            return is_unknown or self._precedes("verb", at) or self._is_last_first_name(at)
+            # In most of the languages an adjective follows its noun, and may be misspelt.
+            if is_unknown:
+                return self.vocabulary.language.is_english or self._ends_a_name(at)
+            return self._precedes("verb", at) or self._is_last_first_name(at)
         if self._is_greeted(at) or self._signs_off(at):
             return (is_unknown and self._ends_a_name(at)) or self._is_last_first_name(at)
         return self._precedes("deed", at) and not self._follows("determiner", at)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cache, lru_cache
 
-from polarity.languages import CODES, Language, get, read_list
+from polarity.languages import CODES, ENGLISH, Language, get, read_list
 from polarity.text import tags
 from polarity.text.tokens import normalise
 
@@ -50,6 +50,11 @@ class Vocabulary:
             self._is_also_a_word[folded(name)] = name != entry
         self._function_words = {*self.language["stopwords"], *self.language["negators"]}
 
+        # The dictionaries leave out words that never change their form, as adverbs do not.
+        ordinary = set(_entries(code, "plain-words"))
+        self._word_endings = tuple(word[1:] for word in ordinary if word.startswith("*"))
+        self._ordinary_words = {*ordinary, *read_list(code, "valences")}
+
         self.things = set(map(folded, read_list(code, "months")))
 
         #: The phrases of each role in `personal-cues.tsv`.
@@ -74,6 +79,8 @@ class Vocabulary:
 
     def is_ordinary(self, word: str) -> bool:
         """Whether the language has this lower-case word, other than as a proper noun."""
+        if word in self._ordinary_words or word.endswith(self._word_endings):
+            return True
         if self.language.tagged and _is_common_english(word):
             return True
         return _in_dictionary(word, self.language)
@@ -122,7 +129,7 @@ class Vocabulary:
     def _listed_kind(self, word: str, key: str) -> Kind:
         is_word = self._is_also_a_word.get(key)
         if is_word is None:
-            is_word = self.is_ordinary(word)
+            is_word = self.is_ordinary(word) or key in _english_words_among_names()
 
         if not is_word and len(word) >= _SHORTEST_NAME:
             return Kind.NAME
@@ -168,6 +175,13 @@ def _names(list_name: str) -> set[str]:
         for entry in _entries(code, list_name):
             names.update(map(folded, _inflected(entry.removesuffix(_ALSO_A_WORD), cases)))
     return names
+
+
+@cache
+def _english_words_among_names() -> set[str]:
+    """Words such as "max" and "good" turn up in the texts of every language."""
+    entries = [*_entries(ENGLISH, "given-names"), *_entries(ENGLISH, "surnames")]
+    return {entry.removesuffix(_ALSO_A_WORD) for entry in entries if entry.endswith(_ALSO_A_WORD)}
 
 
 def _inflected(name: str, cases: dict[str, str]) -> list[str]:
