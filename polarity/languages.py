@@ -11,8 +11,8 @@ from polarity.storable import Storable, require
 from polarity.utils.files import lexicons_folder
 
 ENGLISH, OTHER = "en", "other"
-#: Of the rules that are code. 1 is release 0.2.0's, which its saved models keep.
-EDITION = 2
+#: Of the rules that are code. Saved models keep theirs: 1 is release 0.2.0's, and 2 is 0.3.0's.
+EDITION = 3
 
 # The lists that decide how text is read. lexicons/README.md describes each.
 _RULES = (

@@ -30,7 +30,7 @@ class Corpus(Sequence[str]):
     Parameters
     ----------
     texts : sequence of str
-        The raw texts.
+        The raw texts. Garbled ones stay so here, and are mended for their tokens.
     ids : array
         Every token's id.
     offsets : array

@@ -15,6 +15,7 @@ import numpy as np
 from polarity import languages
 from polarity.languages import ENGLISH, Language
 from polarity.text.corpus import Corpus, lowered
+from polarity.utils.mending import MENDING_EDITION, mended
 
 # Log-odds against the expected language, above which a text is plainly in another.
 _PLAINLY = 13.0
@@ -41,7 +42,7 @@ def detect(corpus: Corpus, otherwise: str = ENGLISH) -> Language:
     plain = _by_function_words(sample, expected)
     if 2 * plain.sum() >= len(sample):
         return expected
-    texts = [_prose(text) for text, known in zip(sample, plain, strict=True) if not known]
+    texts = [_prose(sample, row) for row in np.flatnonzero(~plain).tolist()]
     guesses = [_identify(text, otherwise)[0] for text in texts]
     votes = Counter({otherwise: int(plain.sum())}) + Counter(guesses)
     found = languages.get(votes.most_common(1)[0][0])
@@ -56,6 +57,9 @@ def detect(corpus: Corpus, otherwise: str = ENGLISH) -> Language:
 
 def foreign_rows(corpus: Corpus, expected: Language) -> dict[Language, np.ndarray]:
     """The texts that are plainly in another language, by language, commonest first."""
+    if expected.edition < MENDING_EDITION:
+        # A model that was saved before texts were mended leaves the same rows blank as it did.
+        corpus = Corpus.of(corpus, MENDING_EDITION - 1)
     words = lowered(corpus)
     spelled = words.flags(lambda word: word[0].isalpha())[words.ids]
     sizes = words.totals(spelled)
@@ -65,7 +69,7 @@ def foreign_rows(corpus: Corpus, expected: Language) -> dict[Language, np.ndarra
     )
     plain = _by_function_words(corpus, expected)
     doubtful = ~plain & ((sizes >= _FEWEST_WORDS) | (2 * scripted > sizes))
-    identify = cache(lambda row: _identify(_prose(corpus[row]), expected.code))
+    identify = cache(lambda row: _identify(_prose(corpus, row), expected.code))
     # A sample of the doubtful texts shows which words the expected language has in this corpus.
     for row in _spread(np.flatnonzero(doubtful)).tolist():
         plain[row] = identify(row)[0] == expected.code
@@ -114,10 +118,10 @@ def _function_words(code: str) -> dict[str, int]:
     return dict.fromkeys(own.keys() - others, 1) | dict.fromkeys(others - own.keys(), -1)
 
 
-def _prose(text: str) -> str:
-    return " ".join(_NOT_LANGUAGE.sub(" ", text[: 2 * _SAMPLE_CHARACTERS]).lower().split())[
-        :_SAMPLE_CHARACTERS
-    ]
+def _prose(corpus: Corpus, row: int) -> str:
+    [text] = mended([corpus[row]], corpus.edition)
+    words = _NOT_LANGUAGE.sub(" ", text[: 2 * _SAMPLE_CHARACTERS]).lower().split()
+    return " ".join(words)[:_SAMPLE_CHARACTERS]
 
 
 def _identify(text: str, expected: str) -> tuple[str, float]:

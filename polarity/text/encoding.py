@@ -12,6 +12,7 @@ from polarity.text import breaks, tokens
 from polarity.text.chunks import Chunks, find_chunks
 from polarity.text.interning import expand
 from polarity.utils.compiling import compiled
+from polarity.utils.mending import mended
 from polarity.utils.threads import in_threads
 
 # Blocks of this many characters are scanned on all cores, each with a table that fits the cache.
@@ -32,6 +33,7 @@ def encode(texts: Sequence[str], edition: int) -> Encoded:
     if not texts:
         # The first compiled call takes 0.3 s, which preparing a model should not.
         return Encoded(np.empty(0, np.int32), np.zeros(1, np.int64), [], np.empty(0, bool))
+    texts = mended(texts, edition)
     cuts = _cuts(texts)
     scan = partial(_scan, breaks.mark_breaks if edition > 1 else breaks.strip_markup)
     blocks = in_threads(scan, [texts[start:end] for start, end in pairwise(cuts)], len(cuts) - 1)

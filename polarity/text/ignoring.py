@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from polarity.errors import PolarityError
 from polarity.text.corpus import Corpus
+from polarity.utils.mending import mended
 
 #: Words and phrases, as a list or joined by "+".
 Ignored = str | list | tuple | None
@@ -20,7 +21,10 @@ def without(corpus: Corpus, ignored: Ignored) -> Corpus:
     remove = _remover(listed(ignored))
 
     def strip(texts: Corpus) -> Corpus:
-        stripped = list(map(remove, texts))
+        stripped = list(texts)
+        for row, text in enumerate(mended(texts, texts.edition)):
+            if (rest := remove(text)) != text:
+                stripped[row] = rest
         return texts if stripped == list(texts) else Corpus.of(stripped, texts.edition)
 
     return corpus.derived(remove, strip)

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from polarity import PolarityError, tokenize
 from polarity.text import breaks, tokens
 from polarity.text.corpus import Corpus
+from polarity.utils.mending import mended
 
 AWKWARD = st.lists(
     st.sampled_from(
@@ -83,7 +84,7 @@ def test_stems_and_lemmas():
 @given(st.lists(AWKWARD, max_size=5))
 def test_a_corpus_equals_the_rules_run_on_each_chunk_alone(texts):
     corpus = Corpus.of(texts)
-    for row, text in enumerate(texts):
+    for row, text in enumerate(mended(texts)):
         data = breaks.mark_breaks(text).encode("utf-8", "replace")
         chunks = bytes(byte if byte > 32 else 32 for byte in data).decode().split(" ")
         pieces = [p for chunk in chunks for p in tokens.split_pieces(chunk + "\0")[:-1].split()]
