@@ -33,14 +33,13 @@ def write_batches(
 ) -> None:
     """Write in the format that `target`'s suffix names, or to standard output for None.
 
+    Standard output gets JSON Lines if `source`, which the rows came from, is that.
     `raw` leaves out the apostrophes that keep a spreadsheet from running a cell of CSV.
     """
     if target is None:
         _to_standard_output(iter(frames), source, raw)
         return
     target = Path(target)
-    if source is not None and _same_file(source, target):
-        raise PolarityError(f"will not overwrite the input {target}; choose another output file")
     suffix = format_suffix(target) or ".csv"
     opener = COMPRESSORS.get(target.suffix.lower(), open)
     known = (*_TEXT_FORMATS, ".xlsx", ".parquet") if opener is open else _TEXT_FORMATS
@@ -56,13 +55,6 @@ def write_batches(
         else:
             with opener(scratch, "wb") as file:
                 file.writelines(map(_utf8, _text(frames, suffix, raw)))
-
-
-def _same_file(source: str | os.PathLike[str], target: Path) -> bool:
-    with suppress(OSError, ValueError):
-        status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
-        return target.is_file() and os.path.samestat(status, target.stat())
-    return False
 
 
 def _utf8(text: str) -> bytes:
