@@ -15,7 +15,13 @@ from typing import IO, Any, NamedTuple
 from polarity.errors import PolarityError
 from polarity.tabular.archives import check_unpacked
 from polarity.utils import limits
-from polarity.utils.decoding import REPLACEMENT, encoding_of, is_plain
+from polarity.utils.decoding import (
+    REPLACEMENT,
+    damage_notes,
+    encoding_notes,
+    encoding_of,
+    is_plain,
+)
 
 BLOCK_BYTES = 1 << 20
 WORKBOOK = ".xlsx"
@@ -30,6 +36,8 @@ _BINARY = {
     b"\xff\xff\xff\xff": ".arrow",
     b"\xd0\xcf\x11\xe0": WORKBOOK,
 }
+# A byte-order mark as cp1252 shows it. Only texts are mended, and it would spoil a column's name.
+_GARBLED_MARK = "ï»¿"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _UNSUPPORTED = {
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard; unpack it first",
@@ -130,16 +138,16 @@ def text_blocks(stream: IO[bytes], encoding: str | None, notes: list[str]) -> It
                 continue
             encoding = encoding or encoding_of(block)
             decoder = codecs.getincrementaldecoder(encoding)("replace")
-            if not codecs.lookup(encoding).name.startswith("utf-8"):
-                notes.append(f"read as {encoding} (see --encoding)")
-        text = decoder.decode(block)
+            notes += encoding_notes(encoding)
+            text = decoder.decode(block).removeprefix(_GARBLED_MARK)
+        else:
+            text = decoder.decode(block)
         damaged += text.count(REPLACEMENT)
         yield text
     if decoder and (rest := decoder.decode(b"", final=True)):
         damaged += rest.count(REPLACEMENT)
         yield rest
-    if damaged:
-        notes.append(f"{damaged:,} damaged characters are replaced by {REPLACEMENT}")
+    notes += damage_notes(damaged)
 
 
 def lines_of(blocks: Iterable[str]) -> Iterator[str]:

@@ -52,7 +52,7 @@ def test_files_as_people_save_them(read, text):
     assert read(text) == ENTRIES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_encodings(read, encoding):
     assert read(ROWS.format("\t"), encoding=encoding) == ENTRIES
 

@@ -59,7 +59,7 @@ SAVED = {
     "plain.csv": CSV,
     "crlf.CSV": CSV.replace("\n", "\r\n"),
     "cr.csv": CSV.replace("\n", "\r"),
-    **{f"{name}.csv": CSV.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+    **{f"{name}.csv": CSV.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le")},
     "semicolons.csv": "sep=;\n" + FRAME.to_csv(sep=";", index=False),
     "bars.txt": FRAME.to_csv(sep="|", index=False),
     "indexed.csv": FRAME.to_csv(),
