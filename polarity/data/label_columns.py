@@ -285,7 +285,8 @@ def _numbers(profile: Profile) -> list[float]:
 def _is_id(profile: Profile) -> bool:
     if profile.mentions(names.LABEL | names.STARS | names.VERDICT):
         return False
-    is_count = len(profile.cells) > 2 and _numbers(profile) == list(range(len(profile.cells)))
+    pairs = zip(profile.rows, profile.cells, strict=True)
+    is_count = len(profile.cells) > 2 and all(number(cell) == row for row, cell in pairs)
     return is_count or (profile.mentions(names.ID) and not profile.is_question)
 
 

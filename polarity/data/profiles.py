@@ -90,7 +90,7 @@ class Profile:
     @cached_property
     def holds_words(self) -> bool:
         """As opposed to numbers, dates, labels, lists, links or nothing."""
-        if not self.cells or holds_values(self.cells):
+        if not self.cells or holds_values(self.cells[:: len(self.cells) // 200 + 1]):
             return False
         if all(cell[0] + cell[-1] in ("[]", "{}") for cell in self.cells):
             return False
