@@ -4,14 +4,13 @@ import json
 import os
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
 
 from polarity.data.cleaning import tidy
 from polarity.errors import PolarityError
 from polarity.tabular import names
-from polarity.tabular.formats.delimited import Dialect, best_reading, sample_grid, split_rows
-from polarity.tabular.layout import Grid, named_header, title_rows
+from polarity.tabular.formats.delimited import SEPARATORS, Dialect, split_rows
 from polarity.tabular.opening import lines_of
 from polarity.utils.decoding import read_text
 
@@ -19,15 +18,10 @@ MAX_KEYWORD_BYTES = 1_000_000
 SEPARATOR = re.compile(r"[\t,;|]")
 
 _AFTER_NAME = ":=\t,;|"
+# `#,aspect,keywords` is no comment, but the header of numbered rows.
+_COMMENT = re.compile(r"#(?![\t,;|]\w)|sep=|```")
 _ASPECT = names.of_role("aspect") | names.of_role("name")
 _KEYWORD, _HEADING = names.of_role("keyword"), names.of_role("heading")
-
-
-class _Reading(NamedTuple):
-    dialect: Dialect
-    header: int | None = None
-    #: Whether it finds a header, and how many rows it splits.
-    rank: tuple[bool, int] = (False, 0)
 
 
 def parse_keywords(lines: Iterable[str]) -> dict[str, list[str]]:
@@ -67,7 +61,7 @@ def _aspects(rows: Iterable[Sequence[str]]) -> dict[str, list[str]]:
     return {name: list(dict.fromkeys(keywords)) for name, keywords in aspects.items()}
 
 
-def _json_rows(text: str) -> Grid:
+def _json_rows(text: str) -> list[list[str]]:
     try:
         listed = json.loads(text).items()
         return [[name, k if isinstance(k, str) else ",".join(k)] for name, k in listed]
@@ -75,29 +69,53 @@ def _json_rows(text: str) -> Grid:
         raise PolarityError(f"it is not a JSON object of keyword lists: {error}") from None
 
 
-def _table_rows(text: str) -> Grid:
-    lines = ["\n" if _is_comment(line) else line for line in lines_of([text])]
-    table = best_reading(lines, lambda dialect: _reading(lines, dialect)) or _Reading(Dialect(","))
-    rows = [row for _, row in split_rows(lines, table.dialect)]
-    if table.header is not None:
-        rows = _named_cells(rows[table.header], rows[table.header + 1 :])
+def _table_rows(text: str) -> list[list[str]]:
+    lines = ["\n" if _COMMENT.match(line) else line for line in lines_of([text])]
+    unquoted = [re.sub('"[^"]*"', "", line) for line in lines]
+    separator = max(SEPARATORS, key=lambda mark: sum(mark in line for line in unquoted))
     # People who type a list mix their separators.
-    others = _AFTER_NAME.replace(table.dialect.delimiter, "")
-    rows = [_name_first(row or [""], others) for row in rows]
-    return rows if table.header is not None else _below_any_heading(rows)
+    others = _AFTER_NAME.replace(separator, "")
+
+    rows: list[list[str]] = []
+    header: list[str] = []
+    has_keywords, last_line = False, 0
+    for number, cells in split_rows(lines, Dialect(separator, skipinitialspace=True)):
+        if _is_header(cells) and not header and not has_keywords:
+            header, rows = cells, []  # The lines above it are a title.
+            continue
+
+        row = _name_first(_aspect_first(cells, header), others)
+        if _is_header(cells) or _is_header(row[:2]) or names.is_named(row[0], _HEADING):
+            raise PolarityError(
+                f"line {number:,} looks like a header; put # before it, or make it the first row "
+                "of a table whose columns are called aspect and keywords"
+            )
+        if not has_keywords and any(map(_bare, row[1:])):
+            has_keywords = True
+            if rows and not header and last_line < number - 1:
+                raise PolarityError(
+                    f"line {last_line:,}, {rows[-1][0].strip()!r:.60}, may be a title or an "
+                    "aspect; put # before a title, or give the aspect a keyword"
+                )
+        if any(map(_bare, row)):
+            rows.append(row)
+            last_line = number
+    return rows
 
 
-def _is_comment(line: str) -> bool:
-    """`#,aspect,keywords` is none: it is the header of numbered rows."""
-    is_header = SEPARATOR.match(line, 1) and _names_keywords(line)
-    return line.startswith(("#", "sep=", "```")) and not is_header
+def _is_header(cells: list[str]) -> bool:
+    return any(map(_names_aspects, cells)) and any(map(_names_keywords, cells))
 
 
-def _reading(lines: list[str], dialect: Dialect) -> _Reading:
-    dialect = dialect._replace(skipinitialspace=True)
-    grid = sample_grid(lines, dialect)
-    header = named_header(grid, _names_aspects, _names_keywords)
-    return _Reading(dialect, header, (header is not None, sum(len(row) > 1 for row in grid)))
+def _aspect_first(cells: list[str], header: list[str]) -> list[str]:
+    """The aspect, and then the keywords, which may run on into columns without a name."""
+    aspect, keywords = [], []
+    for name, cell in zip_longest(header, cells, fillvalue=""):
+        if _names_aspects(name) and not aspect:
+            aspect = [cell]
+        elif _names_keywords(name) or (not name and (aspect or not header)):
+            keywords.append(cell)
+    return aspect + keywords
 
 
 def _names_aspects(cell: str) -> bool:
@@ -109,38 +127,10 @@ def _names_keywords(cell: str) -> bool:
     return not re.search("[:=].", cell) and names.mentions(cell.rstrip("0123456789"), _KEYWORD)
 
 
-def _named_cells(header: list[str], rows: Grid) -> list[list[str]]:
-    """The rows with the aspect first, and without the other named columns."""
-    aspect = next(i for i, name in enumerate(header) if _names_aspects(name))
-    named = [i for i, name in enumerate(header) if name.strip()]
-    others = {i for i in named if not _names_keywords(header[i])}.union(range(named[0]))
-    return [
-        [*row[aspect : aspect + 1], *(cell for i, cell in enumerate(row) if i not in others)]
-        for row in rows
-        if row != header
-    ]
-
-
-def _below_any_heading(rows: Grid) -> Grid:
-    """`aspect: keywords` is a heading, and `contract: name, terms` is an aspect."""
-    heading = named_header([row[:2] for row in rows], _names_aspects, _names_keywords)
-    if heading is not None and _names_aspects(rows[heading][0]):
-        return rows[heading + 1 :]
-    rows = [row for row in rows if not names.is_named(row[0], _HEADING)]
-    above = [_bare(row[0]) for row in rows[: title_rows(rows)]]
-    title = next(filter(None, above), None)
-    if title and not above[-1]:  # Only a blank row sets a title apart from a first aspect.
-        raise PolarityError(
-            f"{title!r:.60} may be a title or an aspect; "
-            "put # before a title, or give the aspect a keyword"
-        )
-    return rows
-
-
 def _name_first(cells: Sequence[str], separators: str) -> list[str]:
     """Cut the name from any keywords that share its cell."""
-    return [*re.split(f"[{separators}]", cells[0], maxsplit=1), *cells[1:]]
+    return [*re.split(f"[{separators}]", "".join(cells[:1]), maxsplit=1), *cells[1:]]
 
 
 def _bare(cell: str) -> str:
-    return " ".join(cell.strip().strip('"').split())
+    return " ".join(cell.strip().strip("\"'").split())

@@ -27,9 +27,7 @@ def read(tmp_path_factory):
 
 
 @pytest.mark.parametrize("separator", ["\t", ",", ", ", ";", "|", " ", "   ", " = ", ": "])
-@pytest.mark.parametrize(
-    "top", ["", "word{0}score\n", "My list 2024\n\nTerm{0}Valence\n", "# v 2\n"]
-)
+@pytest.mark.parametrize("top", ["", "word{0}score\n", "My list\n\nTerm{0}Valence\n", "# v 2\n"])
 def test_separators_headers_and_titles(read, separator, top):
     assert read((top + ROWS).format(separator)) == ENTRIES
 
@@ -40,11 +38,10 @@ def test_separators_headers_and_titles(read, separator, top):
         "good;2,5\r\n;\r\nbad;−3\r\ncafé;+1\r\nnot working;-2,0\r\n",
         "good 2,5\nbad -3\ncafé 1\nnot working -2,0\n",
         '"good","2,5"\n"bad","-3"\n"café","1"\n"not working","-2"',
-        "'good',2.5\n'bad',-3\n'café',1\n'not working',-2\n",
-        "Version,2\nPalabra,n,Valor\ngood,9,2.5\nbad,9,-3\ncafé,9,1\nnot working,9,-2\n",
-        "2.5\tgood\n-3\tbad\n1\tcafé\n-2\tnot working\n",
-        ",w,v\n0,good,2.5\n1,bad,-3\n2,café,1\n3,not working,-2\n",
-        ROWS.format("\t") + "Total\t-1.5\n",
+        "Palabra,n,Valor\ngood,9,2.5\nbad,9,-3\ncafé,9,1\nnot working,9,-2\n",
+        "score\tword\n2.5\tgood\n-3\tbad\n1\tcafé\n-2\tnot working\n",
+        "word;pos;score\ngood;a;2.5\nbad;a;-3\ncafé;n;1\nnot working;v;-2\n",
+        ",word,v\n0,good,2.5\n1,bad,-3\n2,café,1\n3,not working,-2\n",
         ROWS.format("\t").replace("\n", "\t0.5\t[1, 2]\n"),
     ],
 )
@@ -72,6 +69,14 @@ def test_labels_repeats_and_words_that_look_like_something_else(read):
             (f"good\t{cell}\nbad\t-1\nugly\t-1\n", "line 1")
             for cell in ("NaN", "", "3x", "about 2")
         ),
+        ("My list\n\ngood\t1\nbad\t-1\n", "line 1 needs a word.*before a title"),
+        ("w,v\ngood,1\nbad,-1\n", "line 1 needs a word"),
+        ("Version,2\nword,score\ngood,1\nbad,-1\n", "line 2 needs a word"),
+        ("2\tgood\n-3\tbad\n", "line 1 needs a word"),
+        ("good; 1; 2\nbad; -1; 2\nugly -2\n", "line 3 needs a word"),
+        ("'good',2\n'bad',-3\n", "line 1 has single quotes"),
+        ("word,label,score\ngood,positive,2\n", "line 1 names several columns"),
+        (ROWS.format("\t") + "Total\t-1.5\n", "line 5 is the sum"),
         ("bad,-1\nfine,1\ngood,2\nugly,-2\nword,score\nworst,-3\n", "line 5"),
         ('"very\ngood"\t2\nbad\t-1\nugly\t-1\n', "line 1"),
         ("good,1,5\nbad,-2,5\n", "line 1 has a decimal comma"),
