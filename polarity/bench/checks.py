@@ -54,10 +54,15 @@ def data_checks(protocol: Protocol, language: Language) -> tuple[Checks, dict[st
     return whole, tests
 
 
+def tested_rows(protocol: Protocol) -> np.ndarray:
+    """The rows of all test sets, in the data's order."""
+    return np.sort(np.concatenate(list(protocol.tests.values())))
+
+
 def training_rows(protocol: Protocol) -> np.ndarray:
     """The rows that are trained on and never tested. In folds, where there are none, all rows."""
     trained = np.unique(np.concatenate([split.train for split in protocol.splits]))
-    untested = np.setdiff1d(trained, np.concatenate(list(protocol.tests.values())))
+    untested = np.setdiff1d(trained, tested_rows(protocol))
     return untested if len(untested) else trained
 
 

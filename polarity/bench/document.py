@@ -5,7 +5,10 @@ Keys may be added within a format, and `migration` fills them in for older files
 """
 
 from collections.abc import Iterable
-from typing import Any, Literal, NotRequired, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypedDict, cast
+
+if TYPE_CHECKING:
+    from polarity.bench.behaviour import FailureRate
 
 FORMAT = 1
 #: The name of the test set that all folds make up together.
@@ -39,6 +42,8 @@ class DatasetFacts(TypedDict):
     notes: list[str]
     #: Those of the notes that bear on the scores: rows left out, and tests in another language.
     caveats: list[str]
+    #: Those that say which columns were read, and which that looked like labels were not.
+    read: list[str]
 
 
 class ProtocolFacts(TypedDict):
@@ -85,6 +90,33 @@ class Drift(TypedDict, total=False):
     falling_words: list[str]
 
 
+class SliceFacts(TypedDict):
+    name: str
+    #: What its texts have in common. It is empty for a group of `--by`.
+    description: str
+    rows: list[int]
+
+
+class SliceScore(TypedDict):
+    """The ranking metric on the texts of one slice."""
+
+    name: str
+    texts: int
+    score: float
+    interval: list[float]
+
+
+class SliceDifference(TypedDict):
+    """Two rows that differ on a slice. The p-value is corrected over all slices and pairs."""
+
+    test: str
+    slice: str
+    better: str
+    worse: str
+    difference: float
+    p_value: float
+
+
 class TestFacts(Drift):
     documents: int
     overlap: float
@@ -96,6 +128,7 @@ class TestFacts(Drift):
     class_shares: list[float]
     rows: list[int]
     labels: list[Label]
+    slices: NotRequired[list[SliceFacts]]
 
 
 class _Row(TypedDict):
@@ -151,7 +184,19 @@ class Finished(_Row, Usage, RatingErrors):
     per_class: dict[str, dict[str, float]]
     confusion: list[list[int]]
     fold_accuracy: list[float]
+    #: None stands for a text that the method declined.
     predictions: list[Label]
+    #: How many those were. They count as wrong, and `confusion` leaves them out.
+    declined: NotRequired[int]
+    #: For each text, each class's lead over the others. With two classes, only the second's.
+    scores: NotRequired[list[Any]]
+    probabilities: NotRequired[list[list[float] | None]]
+    auc: NotRequired[float]
+    calibration_error: NotRequired[float]
+    slices: NotRequired[list[SliceScore]]
+    behaviour: NotRequired[list["FailureRate"]]
+    #: Of outside predictions: the file and the columns that were read.
+    read_from: NotRequired[str]
     p_value: float
     tied_with_best: bool
     change: NotRequired[float]
@@ -171,6 +216,8 @@ class Finished(_Row, Usage, RatingErrors):
     further_predictions: NotRequired[list[list[Label]]]
     #: The settings that tuning chose, for each fit.
     chosen: NotRequired[list[str]]
+    #: The one of the remarks that sums those up, which is shown below the table.
+    choice: NotRequired[str]
 
 
 Result = Finished | Stopped
@@ -201,6 +248,24 @@ class Disagreements(TypedDict):
     examples: list[Example]
 
 
+class Quote(TypedDict):
+    row: int
+    text: str
+    label: Label
+    #: One for each of the methods.
+    answers: list[Label]
+
+
+class Quotes(TypedDict):
+    """Texts that only one of two methods gets right, or the errors of a single method."""
+
+    test: str
+    methods: list[str]
+    #: How many such texts there are for each method.
+    texts: list[int]
+    examples: list[Quote]
+
+
 class DistanceSample(TypedDict):
     rows: list[int]
     labels: list[Label]
@@ -225,6 +290,10 @@ class Document(TypedDict):
     learning_curve: list[CurvePoint]
     disagreements: Disagreements | None
     distances: Distances | None
+    slice_differences: NotRequired[list[SliceDifference]]
+    quotes: NotRequired[list[Quotes]]
+    #: Why a slice or a behaviour test that was asked for is missing.
+    omitted: list[str]
 
 
 class Ranks(TypedDict):

@@ -10,6 +10,8 @@ def fill_in(document: Document) -> None:
     dataset, protocol = document["dataset"], document["protocol"]
     caveats = [note for note in dataset["notes"] if "left out" in note or "models are for" in note]
     dataset.setdefault("caveats", caveats)
+    dataset.setdefault("read", [])
+    document.setdefault("omitted", [])
     protocol.setdefault("stratified_folds", "stratified" in protocol["description"])
     for row in document["results"]:
         row.setdefault("nested", row["method"].endswith("(nested)"))

@@ -27,6 +27,8 @@ class Plan:
     checks: Checks
     tests: dict[str, TestFacts]
     encoding_seconds: float
+    #: How long it took to make, the encoding included.
+    seconds: float = 0.0
 
 
 def make_plan(
@@ -85,6 +87,18 @@ def reading_notes(data: Dataset, tests: dict[str, Dataset]) -> list[str]:
     return [*data.notes, *(f"{name}: {note}" for name, t in tests.items() for note in t.notes)]
 
 
+def _what_was_read(data: Dataset, tests: dict[str, Dataset]) -> list[str]:
+    lines = _first_notes(data)
+    for name, test in tests.items():
+        lines += [f"{name}: {note}" for note in _first_notes(test)]
+    return lines
+
+
+def _first_notes(data: Dataset) -> list[str]:
+    unused = [note for note in data.notes[1:] if note.startswith("did not use")]
+    return [*data.notes[:1], *unused]
+
+
 def _describe(
     data: Dataset, tests: dict[str, Dataset], protocol: Protocol, language: Language
 ) -> DatasetFacts:
@@ -98,6 +112,7 @@ def _describe(
         "language": language.code,
         "other_languages": {found.code: share for found, share in shares.items()},
         "citation": data.citation,
+        "read": _what_was_read(data, tests),
         "notes": [*reading_notes(data, tests), *protocol.notes, *other_languages],
         "caveats": [*data.left_out, *left_out, *protocol.left_out, *other_languages],
     }

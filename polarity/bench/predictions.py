@@ -16,8 +16,16 @@ class Predictions:
 
     method: str
     #: For each test set, the class position given to each of its rows in `Protocol.tests`.
-    #: With several seeds, it has a row for each.
+    #: With several seeds, it has a row for each. The position after the last means declined.
     answers: dict[str, np.ndarray] = field(default_factory=dict)
+    #: Like `answers`, with a further axis for the classes. It is empty if there are only labels.
+    class_scores: dict[str, np.ndarray] = field(default_factory=dict)
+    #: Whether those are log-probabilities.
+    probabilistic: bool = False
+    #: The answers to the texts of the behaviour suite, by the model of the first split.
+    probe_answers: np.ndarray | None = None
+    #: Of outside predictions: the file and the columns that were read.
+    read_from: str = ""
     #: The status and reason of a row with no answers.
     stopped: tuple[StoppedStatus, str] | None = None
     family: str = "supervised"
@@ -52,8 +60,9 @@ class Run:
 def answers_of(row: Finished, classes: list[Any]) -> np.ndarray:
     """The class positions that a result gave, in a row for each seed."""
     seeds = [row["predictions"], *row.get("further_predictions", ())]
-    size = sum(map(sum, row["confusion"]))
-    return np.array([positions(labels, classes) for labels in seeds]).reshape(len(seeds), size)
+    size = sum(int(counts["support"]) for counts in row["per_class"].values())
+    answers = np.array([positions(labels, [*classes, None]) for labels in seeds])
+    return answers.reshape(len(seeds), size)
 
 
 def groups_of(test: TestFacts) -> np.ndarray:
@@ -62,9 +71,13 @@ def groups_of(test: TestFacts) -> np.ndarray:
 
 
 def over_seeds(runs: list[Run]) -> Run:
-    """Runs of the same methods on the same test rows, as one."""
+    """Runs of the same methods on the same test rows, as one.
+
+    A method that was asked only in the first run gives the same answers in the others.
+    """
     first = runs[0]
-    rows = [_joined(each) for each in zip(*(run.predictions for run in runs), strict=True)]
+    by_method = [{row.method: row for row in run.predictions} for run in runs]
+    rows = [_joined([run.get(row.method, row) for run in by_method]) for row in first.predictions]
     curve = first.curve and [
         (each[0][0], _joined([found for _, found in each]))
         for each in zip(*(run.curve or () for run in runs), strict=False)
@@ -82,8 +95,13 @@ def _joined(seeds: Sequence[Predictions]) -> Predictions:
     if stopped := [each for each in seeds if each.stopped]:
         return stopped[0]
     first = seeds[0]
+    class_scores = {}
+    for test in first.class_scores if all(each.class_scores for each in seeds) else ():
+        class_scores[test] = np.array([each.class_scores[test] for each in seeds])
     return replace(
         first,
+        class_scores=class_scores,
+        probabilistic=all(each.probabilistic for each in seeds),
         answers={test: np.array([each.answers[test] for each in seeds]) for test in first.answers},
         usage={test: _mean([each.usage[test] for each in seeds]) for test in first.usage},
         remarks=list(dict.fromkeys(text for each in seeds for text in each.remarks)),

@@ -5,6 +5,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from polarity.bench.views.charts import Chart
+    from polarity.data.dataset import Dataset
 
 _TABLE_FORMATS = ("plain", "markdown", "latex", "html", "csv", "bibtex")
+_FRAMES = ("methods", "texts", "slices", "behaviour")
 _NOT_IN_FRAME = (
     "predictions",
     "confusion",
@@ -30,6 +33,10 @@ _NOT_IN_FRAME = (
     "fold_accuracy",
     "nested",
     "further_predictions",
+    "scores",
+    "probabilities",
+    "slices",
+    "behaviour",
 )
 
 
@@ -39,6 +46,8 @@ class Rendered(ABC):
     def __init__(self, data: Any) -> None:
         self.data = data
         self._sources: list[Any] = []
+        # For each document, the rows that it scored. A results file does not hold them.
+        self._datasets: list[Dataset | None] = []
 
     @property
     @abstractmethod
@@ -148,6 +157,10 @@ class Report(Rendered):
 
     data: Document
 
+    def __init__(self, data: Any, dataset: "Dataset | None" = None) -> None:
+        super().__init__(data)
+        self._datasets = [dataset]
+
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Any:
         """Read the file that `save` or `--json` wrote. One of several comparisons is a `Suite`."""
@@ -189,13 +202,33 @@ class Report(Rendered):
         """One table of several reports, with a column for each test set."""
         return Suite.joining(reports).table(format)
 
-    def to_dataframe(self) -> "pd.DataFrame":
-        """One row per method and test set."""
+    def to_dataframe(self, rows: str = "methods", dataset: Any = None) -> "pd.DataFrame":
+        """The results as a table.
+
+        Parameters
+        ----------
+        rows : {"methods", "texts", "slices", "behaviour"}
+            What has a row: each method on each test set; each tested text, with the file's own
+            columns and every method's label and scores; or each method's slices or capabilities.
+        dataset : optional
+            Where the texts of a loaded report come from, since a results file holds none.
+        """
         import pandas as pd
 
-        return pd.DataFrame(
-            [{k: v for k, v in r.items() if k not in _NOT_IN_FRAME} for r in self.results]
-        )
+        if rows not in _FRAMES:
+            raise unknown("kind of row", rows, _FRAMES)
+        if rows == "texts":
+            from polarity.bench.views.frames import texts_frame
+
+            return texts_frame(self.data, self._datasets[0], dataset)
+
+        records: list[dict[str, Any]] = []
+        for result in map(dict[str, Any], self.results):
+            if rows == "methods":
+                records.append({k: v for k, v in result.items() if k not in _NOT_IN_FRAME})
+            for entry in result.get(rows, ()):
+                records.append({"method": result["method"], "test": result["test"], **entry})
+        return pd.DataFrame(records)
 
     def _table(self, format: str) -> str:
         from polarity.bench.views.tables import render
@@ -243,6 +276,8 @@ class Suite(Rendered):
         """One suite from the results of separate runs."""
         suite = cls.of([document for report in reports for document in report.documents])
         suite._sources = [source for report in reports for source in report._sources]
+        for report in reports:
+            suite._datasets += report._datasets or [None] * len(report.documents)
         return suite
 
     @property
@@ -252,26 +287,27 @@ class Suite(Rendered):
     @property
     def reports(self) -> list[Report]:
         """One for each corpus, or for each training set of a matrix."""
-        return list(map(Report, self.documents))
+        return list(starmap(Report, zip_longest(self.documents, self._datasets)))
 
-    def to_dataframe(self) -> "pd.DataFrame":
-        """One row per training set, method and test set."""
+    def to_dataframe(self, rows: str = "methods") -> "pd.DataFrame":
+        """The tables of `Report.to_dataframe` as one, with each training set's name in `train`."""
         import pandas as pd
 
         matrix = self.data["matrix"]
         names = matrix["names"] if matrix else [d["dataset"]["name"] for d in self.documents]
-        frames = [report.to_dataframe() for report in self.reports]
-        return pd.concat(frames, keys=names, names=["train"]).reset_index(0).reset_index(drop=True)
+        frames = [report.to_dataframe(rows) for report in self.reports]
+        frame = pd.concat(frames, keys=names, names=["train"]).reset_index(0, allow_duplicates=True)
+        return frame if rows == "texts" else frame.reset_index(drop=True)
 
     def _table(self, format: str) -> str:
-        from polarity.bench.views import matrix, overview
+        from polarity.bench.views.suite import render
 
-        return (matrix if self.data["matrix"] else overview).render(self.data, format)
+        return render(self.data, format)
 
     def _page(self) -> str:
         from polarity.bench.views.page import render_suite
 
-        return render_suite(self.data, self._table("html"))
+        return render_suite(self.data)
 
     def _charts(self) -> list["Chart"]:
         from polarity.bench.views.charts import suite_charts

@@ -4,19 +4,25 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import repeat
 from typing import Any
 
 from polarity import languages
 from polarity.bench.comparison import Comparison
+from polarity.bench.diagnosis.slices import column_named
 from polarity.bench.execution import pool
 from polarity.bench.matrix import run_matrix
-from polarity.bench.plan import reading_notes
+from polarity.bench.outside import splits
+from polarity.bench.outside.reading import outside_rows
+from polarity.bench.plan import Plan, reading_notes
+from polarity.bench.predictions import Predictions
 from polarity.bench.report import Report, Suite
 from polarity.bench.splitting.protocols import choose_protocol, part_of
+from polarity.bench.splitting.sources import are_several, listed, name_of_test_set, sources
 from polarity.data.dataset import Dataset
 from polarity.data.load import load_dataset
 from polarity.errors import PolarityError, unknown
+from polarity.tabular.names import distinct_names
+from polarity.utils.guard import guarding
 from polarity.utils.threads import thread_count
 
 _TASKS = ("polarity", "rating")
@@ -37,6 +43,9 @@ def compare(
     predictions: Mapping[str, Any] | None = None,
     export_splits: str | os.PathLike[str] | None = None,
     examples: int = 0,
+    slices: bool = False,
+    by: str | Sequence[str] | None = None,
+    behaviour: Any = False,
     language: str | None = None,
     vectors: Any = None,
     unlabelled: Any = None,
@@ -64,9 +73,9 @@ def compare(
         "all", or a list of specs such as `"nb:alpha=0.5"`, model files and estimators, or a
         dictionary of names and estimators.
     dataset
-        Whatever `load_dataset` takes, or a list of such.
+        Whatever `load_dataset` takes, a list of such, or a dictionary of short names and such.
     test : optional
-        Further datasets to test on, after training on all of `dataset`.
+        Further datasets to test on, after training on all of `dataset`. They may have names too.
     folds : int, optional
         The number of stratified folds.
     train_period, test_period : optional
@@ -78,11 +87,18 @@ def compare(
     against : str, optional
         The row from which every other row's difference is shown.
     predictions : dict, optional
-        For each further row's name, a file or a list of labels.
+        For each further row's name, a file, a DataFrame or a list of labels. A list of those has
+        one for each seed, and a dictionary one for each dataset.
     export_splits : path, optional
         Where to write the splits, for an outside model to train on.
     examples : int
-        How many texts the results may quote.
+        How many texts to quote for each pair of rows that is compared.
+    slices : bool
+        Whether to score each row on kinds of text, such as those with a negation.
+    by : str or list of str, optional
+        Columns of the data, whose groups are scored in the same way.
+    behaviour : bool, path or list of paths
+        Whether to run the behaviour suite. Files add templates of your own to it.
     language, vectors, unlabelled, ignore : optional
         Are given to each method that has such a parameter and has not set it.
     nested : bool
@@ -123,11 +139,15 @@ def compare(
     'nb'
     """
     _check_options(task, language, seed, seeds, jobs, timeout, examples)
-    sources, several = _listed(dataset), matrix or isinstance(dataset, list | tuple)
-    if several and (predictions or export_splits or (dev is not None and len(sources) > 1)):
+    if matrix and (predictions or export_splits or slices or by or behaviour not in (None, False)):
         raise PolarityError(
-            "--predictions, --export-splits and --dev belong to one dataset and one protocol; "
-            "run each with --json, and join them with polarity report"
+            "--matrix takes no --predictions, --export-splits, --slices, --by or --behaviour; "
+            "use them with --test or --test-period"
+        )
+    datasets = sources(dataset)
+    if dev is not None and len(datasets) > 1:
+        raise PolarityError(
+            "--dev belongs to one dataset; run each with --json, and join them with polarity report"
         )
     lanes = jobs if jobs and jobs > 0 else thread_count()
     comparison = Comparison(
@@ -141,8 +161,9 @@ def compare(
         seeds=seeds,
         against=against,
         examples=examples,
-        predictions=predictions or {},
-        export_splits=export_splits,
+        slices=slices,
+        by=listed(by),
+        behaviour=_template_files(behaviour),
         settings={"vectors": vectors, "unlabelled": unlabelled, "ignore": ignore},
         running={
             "learning_curve": learning_curve,
@@ -159,27 +180,76 @@ def compare(
         pool.warm_up(min(lanes, len(rows) * (folds or 2)))
     if task == "rating" and reading.get("stars") is None:
         reading["stars"] = "keep"
-    corpora = [load_dataset(source, **reading) for source in sources]
-    tests = {
-        _name(source, at): load_dataset(source, **reading)
-        for at, source in enumerate(_listed(test))
-    }
-    if dev is not None:
-        comparison = replace(comparison, dev=_dev_part(load_dataset(dev, **reading)))
-    for data in corpora if tell else ():
-        for note in reading_notes(data, tests):
-            tell(note)  # type: ignore[misc]
-    periods = _listed(test_period)
-    if matrix:
-        if tests or folds is not None:
-            raise PolarityError("--matrix makes its own splits, so it takes no --test or --folds")
-        return Suite(run_matrix(comparison, corpora, [*_listed(train_period), *periods]))
-    splitters = [
-        partial(choose_protocol, data, tests, folds, train_period, periods, seed)
-        for data in corpora
-    ]
-    documents = list(map(comparison.run, corpora, repeat(tests), splitters))
-    return Suite.of(documents) if several else Report(documents[0])
+    tell = tell or (lambda note: None)
+
+    with guarding([export_splits] if export_splits else []):
+        corpora = [load_dataset(source.given, **reading) for source in datasets]
+        tests = {}
+        for position, source in enumerate(sources(test)):
+            tests[name_of_test_set(source, position)] = load_dataset(source.given, **reading)
+        if dev is not None:
+            comparison = replace(comparison, dev=_dev_part(load_dataset(dev, **reading)))
+        for data in corpora:
+            for note in reading_notes(data, tests):
+                tell(note)
+        short_names = {
+            data: source.short_name
+            for data, source in zip(corpora, datasets, strict=True)
+            if source.short_name
+        }
+        comparison = replace(comparison, short_names=short_names)
+
+        periods = listed(test_period)
+        if matrix:
+            if tests or folds is not None:
+                raise PolarityError(
+                    "--matrix makes its own splits, so it takes no --test or --folds"
+                )
+            return Suite(run_matrix(comparison, corpora, [*listed(train_period), *periods]))
+
+        plans = []
+        for data in corpora:
+            split = partial(choose_protocol, data, tests, folds, train_period, periods, seed)
+            plans.append(comparison.plan(data, tests, split))
+        reports = _run_plans(comparison, corpora, plans, predictions or {}, export_splits, tell)
+    return Suite.joining(reports) if are_several(dataset) else reports[0]
+
+
+def _run_plans(
+    comparison: Comparison,
+    corpora: list[Dataset],
+    plans: list[Plan],
+    predictions: Mapping[str, Any],
+    splits_file: str | os.PathLike[str] | None,
+    tell: Callable[[str], object],
+) -> list[Report]:
+    """All that the user gave is read and checked before the first method runs."""
+    names = distinct_names(plan.dataset["name"] for plan in plans)
+    protocols = {name: plan.protocol for name, plan in zip(names, plans, strict=True)}
+    for protocol in protocols.values():
+        for column in comparison.by:
+            column_named(protocol.data, column)
+
+    outside: dict[str, list[Predictions]] = {name: [] for name in names}
+    for method, given in predictions.items():
+        for name, row in outside_rows(method, given, protocols, comparison.seeds).items():
+            outside[name].append(row)
+            if row.read_from:
+                tell(f"{method}: read {row.read_from}")
+    if splits_file is not None:
+        seeds = range(comparison.seed, comparison.seed + comparison.seeds)
+        splits.export_splits(protocols, seeds, splits_file)
+
+    reports = []
+    for name, data, plan in zip(names, corpora, plans, strict=True):
+        reports.append(Report(comparison.run_plan(data, plan, outside[name]), plan.protocol.data))
+    return reports
+
+
+def _template_files(behaviour: Any) -> Sequence[Any] | None:
+    if behaviour is None or behaviour is False:
+        return None
+    return [] if behaviour is True else listed(behaviour)
 
 
 def _dev_part(data: Dataset) -> Dataset:
@@ -217,16 +287,3 @@ def _check_options(
         raise PolarityError(f"--jobs must be at least 1, or -1 for all cores, not {jobs}")
     if timeout is not None and not 0 < timeout < 1e9:
         raise PolarityError(f"--timeout must be a number of seconds above 0, not {timeout}")
-
-
-def _listed(given: Any) -> Sequence[Any]:
-    if given is None:
-        return []
-    return given if isinstance(given, list | tuple | range) else [given]
-
-
-def _name(source: Any, position: int) -> str:
-    if isinstance(source, str | os.PathLike):
-        return os.fspath(source)
-    name = source.name if isinstance(source, Dataset) else "test"
-    return f"{name} #{position + 1}" if position else name

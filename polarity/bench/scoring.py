@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from math import ceil
 from typing import Any, cast
 
 import numpy as np
@@ -9,9 +10,7 @@ import numpy as np
 from polarity.bench.document import (
     FORMAT,
     CurvePoint,
-    Disagreements,
     Document,
-    Example,
     Finished,
     Result,
     Stopped,
@@ -21,21 +20,19 @@ from polarity.bench.document import (
 )
 from polarity.bench.plan import Plan
 from polarity.bench.predictions import Predictions, Run, answers_of, groups_of
-from polarity.stats import significance
-from polarity.stats.metrics import Metrics, confusion
+from polarity.stats import scores, significance
+from polarity.stats.metrics import Metrics, full_confusion
 
-_EXCERPT = 400
+_DIGITS = 6
 _UNMEASURED = Usage(
     coverage=None, fit_seconds=None, predict_seconds=None, documents_per_second=None
 )
 
 
-def score(
-    plan: Plan, run: Run, started: float, examples: int = 0, against: str | None = None
-) -> Document:
+def score(plan: Plan, run: Run, started: float, against: str | None = None) -> Document:
     """`started` is the `time.perf_counter()` at which the comparison began.
 
-    The document quotes up to `examples` test texts, and gives each row's difference from `against`.
+    The document gives each row's difference from `against`.
     """
     protocol, scorer = plan.protocol, _Scorer(plan)
     results = scorer.results(run.predictions)
@@ -64,8 +61,9 @@ def score(
         "results": results,
         "tests": plan.tests,
         "learning_curve": [] if run.curve is None else scorer.learning_curve(run.curve, results),
-        "disagreements": scorer.disagreements(results, examples),
+        "disagreements": None,
         "distances": run.distances,
+        "omitted": [],
     }
     if against is not None:
         document["protocol"]["against"] = against
@@ -111,38 +109,6 @@ class _Scorer:
             if r["status"] == "ok"
         ]
 
-    def disagreements(self, results: list[Result], quoted: int) -> Disagreements | None:
-        """Texts of the first test set on which the best lexicon and best trained method differ."""
-        test, rows = next(iter(self.protocol.tests.items()))
-        done = [row for row in finished(results) if row["test"] == test]
-        best = [
-            next((r for r in done if r["family"] == f), None) for f in ("lexicon", "supervised")
-        ]
-        if best[0] is None or best[1] is None:
-            return None
-        lexicon, trained = (answers_of(row, self.classes)[0] for row in best if row)
-        truth, differ = self.protocol.y[rows], np.flatnonzero(lexicon != trained)
-        shown = np.sort(np.random.default_rng(0).permutation(differ)[:quoted])
-        examples: list[Example] = [
-            {
-                "row": int(rows[at]),
-                "text": _excerpt(self.protocol.data.texts[rows[at]]),
-                "label": self.classes[truth[at]],
-                "lexicon": self.classes[lexicon[at]],
-                "trained": self.classes[trained[at]],
-            }
-            for at in shown
-        ]
-        return {
-            "test": test,
-            "lexicon": best[0]["method"],
-            "trained": best[1]["method"],
-            "documents": len(differ),
-            "lexicon_right": int(np.sum(lexicon[differ] == truth[differ])),
-            "trained_right": int(np.sum(trained[differ] == truth[differ])),
-            "examples": examples,
-        }
-
     def _row(self, given: Predictions, test: str) -> Result:
         if given.stopped is not None:
             status, reason = given.stopped
@@ -157,11 +123,12 @@ class _Scorer:
         rows, answers = self.protocol.tests[test], np.atleast_2d(given.answers[test])
         truth, metrics = self.protocol.y[rows], self.metrics
         groups = groups_of(self.tests[test])
-        table, right = confusion(truth, answers[0], len(self.classes)), truth == answers[0]
+        table, right = full_confusion(truth, answers[0], len(self.classes)), truth == answers[0]
         folds = [np.searchsorted(rows, part) for part, _ in self.protocol.parts(test)]
-        scores = {n: significance.seed_scores(metrics, n, truth, answers) for n in self.measured}
-        means: Any = {"f1_pn": None} | {name: float(each.mean()) for name, each in scores.items()}
-        first, *further = ([self.classes[at] for at in seed] for seed in answers.tolist())
+        by_seed = {n: significance.seed_scores(metrics, n, truth, answers) for n in self.measured}
+        means: Any = {"f1_pn": None} | {name: float(each.mean()) for name, each in by_seed.items()}
+        labels = [*self.classes, None]
+        first, *further = ([labels[at] for at in seed] for seed in answers.tolist())
         row: Finished = {
             "method": given.method,
             "family": given.family,
@@ -172,14 +139,14 @@ class _Scorer:
             "interval": significance.interval(metrics, self.ranked_by, truth, answers, groups),
             "outside_labels": given.outside_labels,
             **given.usage.get(test, _UNMEASURED),
-            "remarks": [*_choices(given.chosen), *given.remarks],
+            "remarks": list(given.remarks),
             "learned_from": list(given.learned_from),
             "sweep": given.sweep,
             "resumed": given.resumed,
             "parameters": plain(given.parameters),
             "weighting": plain(given.weighting),
             "per_class": metrics.per_class(table),
-            "confusion": table.tolist(),
+            "confusion": table[:, :-1].tolist(),
             "fold_accuracy": [float(right[fold].mean()) for fold in folds],
             "predictions": first,
             # These two hold for the best row. The others get theirs once the rows are ranked.
@@ -196,10 +163,17 @@ class _Scorer:
                 metrics, self.ranked_by, truth[fresh], answers[:, fresh]
             )
         if further:
-            row["deviation"] = {name: float(each.std(ddof=1)) for name, each in scores.items()}
+            row["deviation"] = {name: float(each.std(ddof=1)) for name, each in by_seed.items()}
             row["further_predictions"] = further
+        if declined := np.count_nonzero(answers == len(self.classes)):
+            row["declined"] = ceil(declined / len(answers))
+        if test in given.class_scores:
+            _add_scores(row, truth, given.class_scores[test], given.probabilistic)
+        if given.read_from:
+            row["read_from"] = given.read_from
         if given.chosen:
-            row["chosen"] = given.chosen
+            row["chosen"], row["choice"] = given.chosen, _choice(given.chosen)
+            row["remarks"].insert(0, row["choice"])
         return row
 
     def _score(self, row: Finished) -> float:
@@ -269,15 +243,44 @@ class _Scorer:
             row["ageing_p_value"] = p_value
 
 
-def _choices(chosen: list[str]) -> list[str]:
+def _choice(chosen: list[str]) -> str:
     """The remark on what tuning chose."""
     counts = Counter(chosen).most_common()
     parts = [f"{settings} in {n} of {len(chosen)} fits" for settings, n in counts]
-    return [f"chose {' and '.join(parts) if len(counts) > 1 else chosen[0]}"] if chosen else []
+    return f"chose {' and '.join(parts) if len(counts) > 1 else chosen[0]}"
 
 
-def _excerpt(text: str) -> str:
-    return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT].rsplit(None, 1)[0]} …"
+def _add_scores(row: Finished, truth: np.ndarray, seeds: np.ndarray, probabilistic: bool) -> None:
+    """The first seed's scores for each text, and the mean over the seeds of what they show."""
+    seeds = seeds.reshape(-1, *seeds.shape[-2:])
+    leads = [_rounded(scores.leads(class_scores, probabilistic)) for class_scores in seeds]
+    row["scores"] = _listed(leads[0][:, 1] if seeds.shape[-1] == 2 else leads[0])
+    areas = [area for lead in leads if (area := scores.auc(truth, lead)) is not None]
+    if areas:
+        row["auc"] = float(np.mean(areas))
+    if not probabilistic:
+        return
+
+    probabilities = np.exp(seeds).round(_DIGITS)
+    row["probabilities"] = _listed(probabilities[0])
+    errors = [scores.calibration_error(truth, seed) for seed in probabilities]
+    if None not in errors:
+        row["calibration_error"] = float(np.mean(np.array(errors)))
+
+
+def _rounded(values: np.ndarray) -> np.ndarray:
+    """Short enough for a results file, on whatever scale the scores are."""
+    sizes = np.abs(values[np.abs(values) > 0])
+    leading_zeros = -int(np.log10(np.median(sizes))) if len(sizes) else 0
+    return values.round(_DIGITS + int(np.clip(leading_zeros, 0, 100)))
+
+
+def _listed(values: np.ndarray) -> list[Any]:
+    """With None for each text that has no scores."""
+    rows = values.tolist()
+    for text in np.flatnonzero(np.isnan(values.reshape(len(values), -1)).any(axis=1)):
+        rows[text] = None
+    return rows
 
 
 def plain(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """`polarity bench`."""
 
 import argparse
+from pathlib import Path
 from textwrap import shorten
 from typing import Any
 
@@ -15,7 +16,7 @@ from polarity.utils.terminal import note, printable
 _PASSED_ON = (
     "test folds train_period test_period task language vectors unlabelled ignore nested "
     "learning_curve seed jobs timeout resume scheduler metric against export_splits examples "
-    "tune dev seeds matrix"
+    "tune dev seeds matrix slices by behaviour"
 )
 
 
@@ -30,7 +31,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--list", action="store_true", help="list the methods")
     add("data", nargs="*", metavar="DATA", help="the same as --dataset")
-    add("--dataset", metavar="NAME|PATH", help="named corpora or files (default: rt)", **many)
+    add(
+        "--dataset",
+        metavar="NAME|PATH",
+        help="named corpora or files (default: rt); SHORT=PATH gives one a name for the table",
+        **many,
+    )
     add("--task", choices=["polarity", "rating"], default="polarity", help="rating predicts stars")
     add_model_options(parser)
 
@@ -47,8 +53,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--learning-curve", action="store_true", help="also train on 25, 50, 100, ... labels")
     add("--metric", choices=METRICS, help="what to rank by (default: the corpus's usual one)")
     add("--against", metavar="METHOD", help="give each row's difference from this one")
-    add("--predictions", metavar="NAME=FILE", help="a row from another model's labels", **many)
+    add(
+        "--predictions",
+        metavar="NAME=FILE",
+        help="a row from another model's labels; repeat NAME for each seed or dataset",
+        **many,
+    )
     add("--export-splits", metavar="FILE", help="write the texts, and where each is tested")
+
+    add = parser.add_argument_group("why a method wins").add_argument
+    add("--slices", action="store_true", help="score texts with negation, a contrast and so on")
+    add("--by", action="append", metavar="COLUMN", help="score each group of this column")
+    add(
+        "--behaviour",
+        nargs="*",
+        action="extend",
+        metavar="FILE",
+        help="give a failure rate for each capability; files add templates of your own",
+    )
+    add(
+        "--examples",
+        type=int,
+        default=0,
+        metavar="N",
+        help="quote N texts on which two rows differ; with --against, for each row",
+    )
     add_reading_options(parser)
 
     add = parser.add_argument_group("running").add_argument
@@ -60,13 +89,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_format_option(parser)
     parser.add_argument(
         "--json", metavar="FILE", help="write the full results; - prints them instead of the table"
-    )
-    parser.add_argument(
-        "--examples",
-        type=int,
-        default=0,
-        metavar="N",
-        help="quote N test texts in --json and --html",
     )
     parser.add_argument("--html", metavar="FILE", help="write a page with tables and figures")
 
@@ -103,10 +125,13 @@ def run(args: argparse.Namespace) -> int:
     return 0 if report.ok else 1
 
 
-def _named_files(typed: list[str]) -> dict[str, str]:
-    files = {name: path for name, _, path in (each.partition("=") for each in typed)}
-    if len(files) < len(typed) or not all([*files, *files.values()]):
-        raise PolarityError("--predictions takes NAME=FILE, with a name of its own for each file")
+def _named_files(typed: list[str]) -> dict[str, list[Path]]:
+    files: dict[str, list[Path]] = {}
+    for each in typed:
+        name, _, path = each.partition("=")
+        if not name or not path:
+            raise PolarityError(f"--predictions takes NAME=FILE, not {each!r}")
+        files.setdefault(name, []).append(Path(path))
     return files
 
 

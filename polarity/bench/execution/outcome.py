@@ -22,6 +22,11 @@ class Outcome(Storable):
     compile_seconds: float = 0.0
     predict_seconds: dict[str, float] = field(default_factory=dict)
     predicted: dict[str, "np.ndarray"] = field(default_factory=dict)
+    #: For each test set, as `answering.class_scores` gives them, if the model has any.
+    class_scores: dict[str, "np.ndarray"] = field(default_factory=dict)
+    probabilistic: bool = False
+    #: Like `predicted`, for the texts of the behaviour suite.
+    probe_answers: "np.ndarray | None" = None
     covered: dict[str, int | None] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
     #: The settings that tuning chose.

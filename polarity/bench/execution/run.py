@@ -12,6 +12,7 @@ from polarity.bench.execution.journal import Journal, versions
 from polarity.bench.execution.schedule import Job, Schedule
 from polarity.bench.predictions import Predictions, Run
 from polarity.bench.splitting.splits import Protocol
+from polarity.text.corpus import Corpus
 
 _FEWEST_LABELS = 25
 
@@ -27,6 +28,7 @@ def run_methods(
     resume: bool = False,
     scheduler: str | None = None,
     progress: bool = False,
+    probes: Corpus | None = None,
 ) -> Run:
     jobs = _jobs(candidates, _curve_sizes(protocol) if learning_curve else [])
     with ExitStack() as cleanup:
@@ -38,13 +40,13 @@ def run_methods(
             cluster = Cluster(scheduler)
             cleanup.callback(cluster.close)
             execute, lanes = cluster.run, cluster.threads
-        schedule = Schedule(protocol, execute, Journal(resume), timeout, seed)
+        schedule = Schedule(protocol, execute, Journal(resume), timeout, seed, probes)
         schedule.run(jobs, lanes, progress)
 
     rows, curve = {c.label: _unanswered(c) for c in candidates}, []
     for job in jobs:
         for variant, candidate in enumerate(job.candidates):
-            predictions = _predictions(job, variant, protocol)
+            predictions = _predictions(job, variant, schedule)
             if job.size is None:
                 rows[candidate.label] = predictions
             else:
@@ -88,7 +90,7 @@ def _unanswered(candidate: Candidate) -> Predictions:
     )
 
 
-def _predictions(job: Job, variant: int, protocol: Protocol) -> Predictions:
+def _predictions(job: Job, variant: int, schedule: Schedule) -> Predictions:
     """The row of one of the job's candidates."""
     candidate = job.candidates[variant]
     found = _unanswered(candidate)
@@ -96,12 +98,7 @@ def _predictions(job: Job, variant: int, protocol: Protocol) -> Predictions:
         found.stopped = job.stopped.status, job.stopped.reason
         return found
     done = sorted(job.done, key=lambda each: each[0])
-    for test, rows in protocol.tests.items():
-        predicted = np.zeros(len(protocol.y), np.int64)
-        for _, task, outcome in done:
-            if test in task.tests:
-                predicted[task.tests[test]] = outcome.predicted[test][variant]
-        found.answers[test], found.usage[test] = predicted[rows], _usage(job, test, len(rows))
+    _add_answers(found, job, variant, schedule)
     found.parameters = candidate.shared_settings()
     found.weighting = candidate.weighting
     found.chosen = [outcome.chosen for *_, outcome in done if outcome.chosen]
@@ -112,18 +109,42 @@ def _predictions(job: Job, variant: int, protocol: Protocol) -> Predictions:
     return found
 
 
-def _usage(job: Job, test: str, documents: int) -> Usage:
-    fits, seconds, covered = defaultdict(list), 0.0, []
+def _add_answers(row: Predictions, job: Job, variant: int, schedule: Schedule) -> None:
+    protocol = schedule.protocol
+    answers = np.zeros(len(protocol.y), np.int64)
+    class_scores = np.full((len(protocol.y), len(protocol.data.classes)), np.nan)
+    has_scores, row.probabilistic = True, True
+    for _, task, outcome in job.done:
+        if outcome.probe_answers is not None:
+            row.probe_answers = outcome.probe_answers[variant]
+        for test, rows in task.tests.items():
+            answers[rows] = outcome.predicted[test][variant]
+            class_scores[rows] = outcome.class_scores.get(test, np.nan)
+            has_scores &= test in outcome.class_scores
+            row.probabilistic &= outcome.probabilistic
+
+    for test, rows in protocol.tests.items():
+        asked = schedule.first_copies[rows] if job.asked_once else rows
+        row.answers[test], row.usage[test] = answers[asked], _usage(job, test)
+        if has_scores:
+            row.class_scores[test] = class_scores[asked]
+
+
+def _usage(job: Job, test: str) -> Usage:
+    fits, seconds, documents, covered = defaultdict(list), 0.0, 0, []
     for split, task, outcome in job.done:
         fits[split].append(outcome.fit_seconds)
         if test in task.tests:
             seconds += outcome.predict_seconds[test]
+            documents += len(task.tests[test])
             covered.append(outcome.covered[test])
+    # A method that is asked once may have met all of these texts in another test set.
+    has_coverage = documents and None not in covered
     return {
-        "coverage": None if None in covered else sum(filter(None, covered)) / documents,
+        "coverage": sum(filter(None, covered)) / documents if has_coverage else None,
         "fit_seconds": float(np.mean([np.mean(times) for times in fits.values()])),
         "predict_seconds": seconds / len(fits),
-        "documents_per_second": documents / max(seconds, 1e-9),
+        "documents_per_second": documents / max(seconds, 1e-9) if documents else None,
     }
 
 

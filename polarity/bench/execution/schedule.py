@@ -5,6 +5,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import cloudpickle
@@ -12,6 +13,8 @@ import joblib
 import numpy as np
 
 from polarity.bench.candidates import Candidate
+from polarity.bench.checks import tested_rows
+from polarity.bench.execution.answering import is_asked_once
 from polarity.bench.execution.journal import Journal, code_digest, digest
 from polarity.bench.execution.outcome import Outcome
 from polarity.bench.execution.pool import Parcel
@@ -46,6 +49,10 @@ class Job:
     def model(self) -> Any:
         return self.candidates[0].model
 
+    @property
+    def asked_once(self) -> bool:
+        return is_asked_once(self.model, self.candidates[0].family)
+
 
 @dataclass
 class _Ready:
@@ -66,10 +73,12 @@ class Schedule:
         journal: Journal,
         timeout: float | None,
         seed: int,
+        probes: Corpus | None = None,
     ) -> None:
         self.protocol, self.execute, self.journal = protocol, execute, journal
         self.timeout, self.seed = timeout, seed
-        rows = Rows(protocol.corpus, protocol.data.labels, protocol.data.classes)
+        rows = Rows(protocol.corpus, protocol.data.labels, protocol.data.classes, probes)
+        self._probes = None if probes is None else digest(*probes)
         self._common = (pack(Setting()), pack(rows))
         self.shared_seconds: defaultdict[str, float] = defaultdict(float)
         self.first_training: dict[str, float] = {}
@@ -101,6 +110,15 @@ class Schedule:
                 self._error = interrupt
         if self._error is not None:
             raise self._error
+
+    @cached_property
+    def first_copies(self) -> np.ndarray:
+        """For each row that is tested, the first tested row with the very same text."""
+        texts, firsts = self.protocol.data.texts, dict[str, int]()
+        copies = np.arange(len(texts))
+        for row in tested_rows(self.protocol).tolist():
+            copies[row] = firsts.setdefault(texts[row], row)
+        return copies
 
     def _lane(self) -> None:
         try:
@@ -197,24 +215,40 @@ class Schedule:
             train.tobytes(),
             contents,
         )
-        pieces = [rows.tests]
-        if _divisible(model):
-            pieces = [
-                {name: piece}
-                for name, test in rows.tests.items()
-                for piece in np.array_split(test, -(-len(test) // _QUERIES_PER_TASK))
-            ]
         ready: list[_Ready] = []
-        for tests in pieces:
-            first = not (split or job.size or ready) and isinstance(
-                model, estimators.MeasuresDistances
+        for tests in self._pieces(job, split):
+            first = not (split or job.size or ready)
+            measures = isinstance(model, estimators.MeasuresDistances)
+            task = Task(
+                model,
+                train,
+                tests,
+                fit_key,
+                sweep,
+                wants_distances=first and measures and estimators.is_native(model),
+                wants_probes=first and self._probes is not None,
+                asked_once=job.asked_once,
             )
-            task = Task(model, train, tests, fit_key, sweep, first and estimators.is_native(model))
+            wanted = task.wants_distances, task.wants_probes and self._probes, task.asked_once
             key = digest(
-                fit_key, sweep, first, list(tests), *(test.tobytes() for test in tests.values())
+                fit_key, sweep, wanted, list(tests), *(test.tobytes() for test in tests.values())
             )
             ready.append(_Ready(job, split, task, parcels, key))
         return ready
+
+    def _pieces(self, job: Job, split: int) -> list[dict[str, np.ndarray]]:
+        """The test rows of each of the split's tasks."""
+        tests = self.protocol.splits[split].tests
+        if job.asked_once:
+            distinct = {name: rows[self.first_copies[rows] == rows] for name, rows in tests.items()}
+            tests = {name: rows for name, rows in distinct.items() if len(rows)}
+        if not tests or not _divisible(job.model):
+            return [tests]
+        return [
+            {name: piece}
+            for name, rows in tests.items()
+            for piece in np.array_split(rows, -(-len(rows) // _QUERIES_PER_TASK))
+        ]
 
     def _subsample(self, train: np.ndarray, size: int) -> np.ndarray:
         y = self.protocol.y[train]

@@ -9,7 +9,9 @@ import numpy as np
 from numba.core import event
 
 from polarity.bench.document import DistanceSample
+from polarity.bench.execution import answering
 from polarity.bench.execution.outcome import Outcome
+from polarity.core import registry
 from polarity.labels import positions
 from polarity.model import estimators
 from polarity.model.targets import sample_per_class
@@ -28,6 +30,8 @@ class Rows:
     corpus: Corpus
     labels: np.ndarray
     classes: list[Any]
+    #: The texts of the behaviour suite.
+    probes: Corpus | None = None
 
 
 @dataclass
@@ -40,6 +44,9 @@ class Task:
     # Values of the model's `sweepable` parameter, if one fit serves several rows of the table.
     sweep: list[Any] = field(default_factory=list)
     wants_distances: bool = False
+    wants_probes: bool = False
+    # Whether the model may see each text only once, even if it then gives no scores.
+    asked_once: bool = False
 
 
 _last_fit: dict[str, tuple[Any, float]] = {}
@@ -55,14 +62,14 @@ def run_task(task: Task, rows: Rows, resources: dict[str, Any]) -> Outcome:
     model, outcome.fit_seconds = _last_fit[task.fit_key]
     native = estimators.is_native(model)
     for name, test in task.tests.items():
-        texts = estimators.given(model, rows.corpus.take(test))
-        labels, outcome.predict_seconds[name] = _timed(outcome, _predict, model, texts, task.sweep)
+        texts = rows.corpus.take(test)
+        _answer(task, name, answering.answering_model(model), texts, rows.classes, outcome)
         outcome.predict_seconds[name] += estimators.seconds_ahead(resources, texts)
-        outcome.predicted[name] = np.array(
-            [estimators.predicted_positions(row, rows.classes, len(test)) for row in labels]
-        )
         outcome.covered[name] = int(model.coverage(texts).sum()) if native else None
-    outcome.remarks = list(model.remarks()) if native else []
+    if task.wants_probes:
+        _answer_probes(task, answering.answering_model(model), rows, outcome)
+    if native:
+        outcome.remarks[:0] = model.remarks()
     if isinstance(model, NestedSelection):
         outcome.chosen = model.chosen_
     if task.wants_distances:
@@ -72,8 +79,42 @@ def run_task(task: Task, rows: Rows, resources: dict[str, Any]) -> Outcome:
     return outcome
 
 
-def _predict(model: Any, texts: Any, sweep: list[Any]) -> list[Any]:
-    return model.predict_each(texts, sweep) if sweep else [model.predict(texts)]
+def _answer(
+    task: Task, test: str, model: Any, corpus: Corpus, classes: list[Any], outcome: Outcome
+) -> None:
+    texts = estimators.given(model, corpus)
+    (labels, decisions), seconds = _timed(outcome, answering.ask, model, texts, task.sweep)
+    outcome.predict_seconds[test] = seconds
+    outcome.predicted[test] = _positions(labels, classes, len(texts))
+    if task.sweep or (decisions is None and task.asked_once):
+        return
+
+    try:
+        class_scores = answering.class_scores(model, texts, decisions, classes)
+    except NotImplementedError:
+        # A plugin that defines `predict` itself needs no `class_scores`.
+        return
+    except Exception as error:
+        # Its labels are sound, so the row stands.
+        outcome.remarks.append(f"no scores: {registry.described(error)}")
+        return
+    if class_scores is not None:
+        class_scores[outcome.predicted[test][0] == len(classes)] = np.nan
+        outcome.class_scores[test] = class_scores
+        outcome.probabilistic = answering.has_probabilities(model)
+
+
+def _answer_probes(task: Task, model: Any, rows: Rows, outcome: Outcome) -> None:
+    assert rows.probes is not None
+    try:
+        labels, _ = answering.ask(model, estimators.given(model, rows.probes), task.sweep)
+        outcome.probe_answers = _positions(labels, rows.classes, len(rows.probes))
+    except Exception as error:
+        outcome.remarks.append(f"no behaviour tests: {registry.described(error)}")
+
+
+def _positions(labels: list[Any], classes: list[Any], texts: int) -> np.ndarray:
+    return np.array([answering.answer_positions(row, classes, texts) for row in labels])
 
 
 def _timed(outcome: Outcome, work: Callable[..., T], *arguments: Any) -> tuple[T, float]:

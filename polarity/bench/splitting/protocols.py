@@ -138,7 +138,7 @@ def _official_split(data: Dataset) -> Protocol:
 
 def _other_test_sets(data: Dataset, tests: Mapping[str, Dataset]) -> Protocol:
     texts, labels, rows = list(data.texts), data.labels.tolist(), {}
-    notes, left_out = [], []
+    notes, left_out, parts = [], [], [data]
     for name, whole in tests.items():
         test = part_of(whole, "test")
         meaning = aligned(test.classes, data.classes)
@@ -162,7 +162,9 @@ def _other_test_sets(data: Dataset, tests: Mapping[str, Dataset]) -> Protocol:
         rows[name] = np.arange(len(texts), len(texts) + len(usable))
         texts += [text for text, _ in usable]
         labels += [label for _, label in usable]
+        parts.append(test.take([label in meaning for label in test.labels.tolist()]))
     joined = Dataset(data.name, texts, np.array(labels, data.labels.dtype), language=data.language)
+    joined = replace(joined, columns=_joined_columns(parts))
     split = Split(np.arange(len(data)), rows)
     return Protocol(
         "a fixed test set",
@@ -173,6 +175,15 @@ def _other_test_sets(data: Dataset, tests: Mapping[str, Dataset]) -> Protocol:
         left_out=left_out,
         test_sources=tuple(test.name for test in tests.values()),
     )
+
+
+def _joined_columns(parts: list[Dataset]) -> dict[str, np.ndarray]:
+    """Every column that any of them has, with None in the rows of those that lack it."""
+    columns = {}
+    for name in dict.fromkeys(name for part in parts for name in part.columns):
+        pieces = [part.columns.get(name, [None] * len(part)) for part in parts]
+        columns[name] = np.concatenate([np.asarray(piece, object) for piece in pieces])
+    return columns
 
 
 def _check_same_scale(test: Dataset, data: Dataset) -> None:

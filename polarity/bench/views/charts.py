@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from polarity.bench.document import Document, Finished, SuiteDocument, curve_points, ranked
-from polarity.bench.views import figures, matrix, suite_figures
+from polarity.bench.views import diagnosis, figures, heat_maps, matrix, suite_figures
 from polarity.bench.views.figures import MOST_CLASSES, MOST_METHODS
 
 
@@ -39,6 +39,7 @@ def charts(document: Document) -> list[Chart]:
         found.append(
             Chart("time-gap", "drift", "Drift from training", partial(figures.drift, document))
         )
+    found += _heat_maps(document)
     sample = document["distances"]
     if sample and len(sample["labels"]) > 1:
         found.append(
@@ -48,12 +49,9 @@ def charts(document: Document) -> list[Chart]:
 
 
 def suite_charts(suite: SuiteDocument) -> list[Chart]:
-    """A heat map for each method of a matrix, or else the diagram of the mean ranks."""
-    if ranks := suite["ranks"]:
-        draw = partial(suite_figures.critical_difference, ranks)
-        return [Chart("ranks", "critical-difference", "Mean ranks", draw)]
+    """A heat map for each method of a matrix, or else the mean ranks and each corpus's slices."""
     if suite["matrix"] is None:
-        return []
+        return _corpora_charts(suite)
     metric, names = suite["reports"][0]["protocol"]["ranked_by"], suite["matrix"]["names"]
     squares = {m: matrix.scores(results, metric) for m, results in matrix.cells(suite).items()}
     drawn = [method for method, square in squares.items() if np.isfinite(square).any()]
@@ -67,6 +65,32 @@ def suite_charts(suite: SuiteDocument) -> list[Chart]:
         )
         for number, method in enumerate(drawn[:MOST_METHODS], 1)
     ]
+
+
+def _corpora_charts(suite: SuiteDocument) -> list[Chart]:
+    drawn = []
+    if ranks := suite["ranks"]:
+        draw = partial(suite_figures.critical_difference, ranks)
+        drawn.append(Chart("ranks", "critical-difference", "Mean ranks", draw))
+    for number, document in enumerate(suite["reports"], 1):
+        for chart in _heat_maps(document):
+            caption = f"{document['dataset']['name']}: {chart.caption}"
+            drawn.append(chart._replace(name=f"{number}-{chart.name}", caption=caption))
+    return drawn
+
+
+def _heat_maps(document: Document) -> list[Chart]:
+    """Of the slices and of the behaviour tests, with a few methods in each."""
+    drawn: list[Chart] = []
+    for section, grids in [
+        ("slices", diagnosis.slice_grids(document)),
+        ("behaviour", diagnosis.behaviour_grids(document)),
+    ]:
+        parts = [(grid, columns) for grid in grids for columns in heat_maps.column_sets(grid)]
+        for number, (grid, columns) in enumerate(parts, 1):
+            name = f"{section}-{number}" if len(parts) > 1 else section
+            drawn.append(Chart(section, name, grid.title, partial(heat_maps.draw, grid, columns)))
+    return drawn
 
 
 def _test_charts(

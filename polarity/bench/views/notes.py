@@ -78,6 +78,47 @@ def heading(document: Document) -> str:
     return f"{data['name']}{credit}: {sizes}; {protocol['description']}"
 
 
+def what_was_read(document: Document, title: str = "Data") -> list[str]:
+    """The columns of the data, and those of any outside predictions."""
+    lines = []
+    if document["dataset"]["read"]:
+        lines.append(f"{title}: {'; '.join(document['dataset']['read'])}.")
+    for row in ranked(document):
+        if "read_from" in row:
+            lines.append(f"{row['method']}: read {row['read_from']}.")
+    return lines
+
+
+def limits(row: Finished) -> list[str]:
+    """A row's remarks, without the one on what tuning chose."""
+    return [remark for remark in row["remarks"] if remark != row.get("choice")]
+
+
+def choices(rows: list[Finished]) -> list[str]:
+    return [f"{row['method']} {row['choice']}." for row in rows if "choice" in row]
+
+
+def declined(document: Document, test: str) -> list[str]:
+    texts = document["tests"][test]["documents"]
+    return [
+        f"{row['method']} declined {row['declined']:,} of {texts:,} texts, which count as wrong."
+        for row in ranked(document, test)
+        if "declined" in row
+    ]
+
+
+def from_scores(rows: list[Finished]) -> list[str]:
+    """For a table that has no room for these as columns."""
+    areas, errors = [], []
+    for row in rows:
+        if "auc" in row:
+            areas.append(f"{row['method']} {written('auc', row['auc'])}")
+        if "calibration_error" in row:
+            errors.append(f"{row['method']} {written('error', row['calibration_error'])}")
+    titled = {"AUC": areas, "Calibration error": errors}
+    return [f"{title}: {', '.join(parts)}." for title, parts in titled.items() if parts]
+
+
 def test_heading(document: Document, test: str) -> str:
     same = " (the training period)" if test == document["protocol"]["same_period"] else ""
     return f"Test: {test}{same}, {document['tests'][test]['documents']:,} texts"
@@ -91,7 +132,8 @@ def test_notes(document: Document, test: str, format: str = "plain") -> list[str
         parts = (f"{r['method']} {signed(document, r['change_from_balance'])}" for r in explained)
         notes.append(f"Of each change, the shift in class balance explains: {', '.join(parts)}.")
     notes += _ageing(document, rows) + _few_groups(facts) + _skewed(document, facts)
-    if backwards := [row["method"] for row in rows if _is_backwards(row)]:
+    notes += [*declined(document, test), *choices(rows)]
+    if backwards := [row["method"] for row in rows if "declined" not in row and _is_backwards(row)]:
         notes.append(f"{', '.join(backwards)}: well below chance. The labels may be reversed.")
     if "unseen_words" in facts:
         shifts = zip(document["dataset"]["classes"], facts["class_shift"], strict=True)

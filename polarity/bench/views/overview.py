@@ -110,7 +110,7 @@ def _about(document: Document, names: list[str]) -> str:
     for name, (test, facts) in zip(names, document["tests"].items(), strict=True):
         how = "" if sentences else f"; {protocol['description']}"
         sentences.append(f"{name}: {metric} on {facts['documents']:,} texts{how}.")
-        sentences += notes.overlap(document, test)
+        sentences += [*notes.overlap(document, test), *notes.declined(document, test)]
     remarks = (
         f"{r['method']}: {'; '.join(r['remarks'])}." for r in ranked(document) if r["remarks"]
     )

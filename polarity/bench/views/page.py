@@ -14,7 +14,8 @@ from polarity.bench.document import (
     ranked,
     stopped,
 )
-from polarity.bench.views import figures, notes, tables
+from polarity.bench.views import diagnosis, figures, notes, tables
+from polarity.bench.views import suite as suite_view
 from polarity.bench.views.charts import charts, drawn_matrices, suite_charts
 from polarity.render.drawing import embedded
 from polarity.render.frame import render_page
@@ -31,7 +32,14 @@ def render(document: Document) -> str:
         data=document,
         heading=notes.heading(document),
         metric=notes.METRIC_NAMES[document["protocol"]["ranked_by"]],
+        read=notes.what_was_read(document),
         family=notes.family,
+        limits=notes.limits,
+        slice_tables=Markup("".join(diagnosis.slice_tables(document, "html"))),
+        slice_verdicts=diagnosis.slice_verdicts(document),
+        behaviour=Markup(diagnosis.behaviour_table(document, "html")),
+        quotes=diagnosis.quote_lists(document),
+        answer=diagnosis.answer,
         tie_mark=notes.TIE_MARK,
         tests=[_test(document, name) for name in document["tests"]],
         pictures=pictures,
@@ -42,14 +50,14 @@ def render(document: Document) -> str:
     )
 
 
-def render_suite(suite: SuiteDocument, tables: str) -> str:
-    """`tables` is HTML in which users' text is already escaped."""
+def render_suite(suite: SuiteDocument) -> str:
     names = dict.fromkeys(document["dataset"]["name"] for document in suite["reports"])
     return render_page(
         "polarity.bench.views",
         "suite.html",
         title=", ".join(names),
-        tables=Markup(tables),
+        read=suite_view.what_was_read(suite),
+        tables=Markup(suite_view.tables(suite, "html")),
         pictures=[{"caption": c.caption, "source": embedded(c.draw)} for c in suite_charts(suite)],
         ranked=bool(suite["ranks"]),
     )
@@ -68,7 +76,7 @@ def _test(document: Document, name: str) -> dict[str, Any]:
     return {
         "name": name,
         "heading": "" if name == CROSS_VALIDATION else notes.test_heading(document, name),
-        "columns": tables.columns(document, name),
+        "columns": tables.columns(document, name) | tables.score_columns(rows),
         "ranked": rows,
         "stopped": stopped(document, name),
         "undrawn": [row for row in rows if not any(row is other for other in drawn)],

@@ -13,7 +13,7 @@ from polarity.bench.document import (
     ranked,
     stopped,
 )
-from polarity.bench.views import notes
+from polarity.bench.views import diagnosis, notes
 from polarity.bench.views.notes import written_score
 from polarity.render.markup import WIDTH, Bold, as_csv, as_paragraphs, as_table, captioned, one_line
 
@@ -22,7 +22,7 @@ _CSV_COLUMNS = (
     "balanced_accuracy mae macro_mae change change_low change_high coverage fit_seconds "
     "documents_per_second tied_with_best p_value remarks learned_from reason outside_labels "
     "score_without_overlap difference difference_low difference_high difference_p_value "
-    "deviation ageing ageing_low ageing_high"
+    "deviation ageing ageing_low ageing_high auc calibration_error declined"
 )
 _HEADINGS = {
     "accuracy": "accuracy",
@@ -38,18 +38,23 @@ def render(document: Document, format: str) -> str:
     if format == "csv":
         return _csv(document)
     heading, tests = notes.heading(document), list(document["tests"])
-    blocks = [] if format == "latex" else [as_paragraphs([heading], format)]
+    read = notes.what_was_read(document)
+    blocks = [] if format == "latex" else [as_paragraphs([heading, *read], format)]
     closing = [notes.ranking_rule(document, format), *notes.general_notes(document)]
+    if format == "latex":
+        closing += read
     for test in tests:
         caption = [] if test == CROSS_VALIDATION else [notes.test_heading(document, test)]
         below = [] if format == "plain" else _asides(document, test)
         below += notes.test_notes(document, test, format)
+        below += notes.from_scores(ranked(document, test))
         if format == "latex":
             # Floats move apart, so each has to say what it shows.
             caption = [heading, *caption]
             below += closing if test == tests[-1] else closing[:1]
         tables = [_ranking(document, test, format), _curve(document, test, format)]
         blocks.append(captioned(". ".join(caption), tables, below, format))
+    blocks += diagnosis.blocks(document, format)
     if format != "latex":
         blocks.append(as_paragraphs(closing, format))
     return "\n\n".join(filter(None, blocks))
@@ -95,6 +100,16 @@ def columns(document: Document, test: str) -> dict[str, Callable[[Finished], str
     return shown
 
 
+def score_columns(rows: list[Finished]) -> dict[str, Callable[[Finished], str]]:
+    """The further columns of the page, for the rows that have a score for each text."""
+    shown: dict[str, Callable[[Finished], str]] = {}
+    if any("auc" in row for row in rows):
+        shown["AUC"] = lambda row: _percent(row.get("auc"))
+    if any("calibration_error" in row for row in rows):
+        shown["calibration error"] = lambda row: _percent(row.get("calibration_error"))
+    return shown
+
+
 def _if_different(cell: Callable[[Finished], str], row: Finished) -> str:
     return cell(row) if "difference" in row else ""
 
@@ -108,8 +123,8 @@ def _ranking(document: Document, test: str, format: str) -> str:
             cells[ranking] = Bold(cells[ranking])
         elif row["tied_with_best"]:
             name += f" {notes.TIE_MARK}"
-        if row["remarks"] and format == "plain":
-            name += f" ({'; '.join(row['remarks'])})"
+        if notes.limits(row) and format == "plain":
+            name += f" ({'; '.join(notes.limits(row))})"
         body.append([name, notes.family(row), *cells.values()])
     unfinished = stopped(document, test)
     if format != "plain":
@@ -129,7 +144,7 @@ def _ranking(document: Document, test: str, format: str) -> str:
 
 def _asides(document: Document, test: str) -> list[str]:
     """The limits and reasons that a plain table shows in its rows."""
-    said = {row["method"]: "; ".join(row["remarks"]) for row in ranked(document, test)}
+    said = {row["method"]: "; ".join(notes.limits(row)) for row in ranked(document, test)}
     said |= {row["method"]: row["reason"] for row in stopped(document, test)}
     return [f"{method}: {text}" for method, text in said.items() if text]
 
@@ -154,8 +169,11 @@ def _csv(document: Document) -> str:
         for name in ("accuracy", "change", "difference", "ageing"):
             ends = (f"{name}_low", f"{name}_high")
             row |= zip(ends, row.get(f"{name}_interval", ()), strict=False)
-        rows.append([row.get(name) for name in names])
-    return as_csv([names, *rows])
+        row |= diagnosis.csv_cells(result)
+        rows.append(row)
+    for result in document["results"]:
+        names += [name for name in diagnosis.csv_cells(result) if name not in names]
+    return as_csv([names, *([row.get(name) for name in names] for row in rows)])
 
 
 def _percent(fraction: float | None) -> str:

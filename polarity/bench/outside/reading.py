@@ -1,0 +1,229 @@
+"""A row of the table from another program's predictions. It never scores the true labels."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from polarity.bench.checks import tested_rows
+from polarity.bench.outside.classes import meanings, strangest
+from polarity.bench.outside.scores import Scores, UnusableScores, is_score_column, read_scores
+from polarity.bench.outside.splits import SPLIT_COLUMNS, own_columns
+from polarity.bench.outside.tables import PREDICTION, UNNAMED, Table, tables_by_dataset
+from polarity.bench.predictions import Predictions
+from polarity.bench.splitting.splits import Protocol
+from polarity.errors import PolarityError
+from polarity.tabular import names
+from polarity.text.corpus import Corpus
+from polarity.text.overlap import wordings
+
+_CHANCE_MATCHES = 10
+_FAMILY = "outside"
+
+
+@dataclass
+class _Run:
+    """One seed's predictions, in the order of the tested rows."""
+
+    answers: np.ndarray
+    scores: Scores | None
+    #: Which columns were read.
+    note: str
+
+
+def outside_rows(
+    name: str, given: Any, protocols: Mapping[str, Protocol], seeds: int
+) -> dict[str, Predictions]:
+    """The row for each dataset."""
+    tables = tables_by_dataset(name, given, list(protocols))
+    rows = {}
+    for dataset, protocol in protocols.items():
+        if dataset not in tables:
+            reason = f"there are no predictions for {dataset}"
+            rows[dataset] = Predictions(name, stopped=("skipped", reason), family=_FAMILY)
+            continue
+        if (count := len(tables[dataset])) not in (1, seeds):
+            raise PolarityError(
+                f"{name} has {count} sets of predictions for {dataset}, and --seeds is {seeds}; "
+                "give one set, or one for each seed"
+            )
+        reader = _Reader(name, protocol)
+        rows[dataset] = _row(name, list(map(reader.read, tables[dataset])), protocol, seeds)
+    return rows
+
+
+def _row(name: str, runs: list[_Run], protocol: Protocol, seeds: int) -> Predictions:
+    row = Predictions(name, family=_FAMILY)
+    row.read_from = "; ".join(dict.fromkeys(run.note for run in runs if run.note))
+    if len(runs) < seeds:
+        row.remarks.append("one run")
+    if all((run.answers == protocol.y[tested_rows(protocol)]).all() for run in runs):
+        row.remarks.append("equal to the true labels")
+
+    scores = [run.scores for run in runs if run.scores]
+    row.probabilistic = all(each.probabilistic for each in scores)
+    for test, rows in protocol.tests.items():
+        places = np.searchsorted(tested_rows(protocol), rows)
+        row.answers[test] = np.array([run.answers[places] for run in runs])
+        if len(scores) == len(runs):
+            row.class_scores[test] = np.array([each.class_scores[places] for each in scores])
+    return row
+
+
+class _Reader:
+    def __init__(self, name: str, protocol: Protocol) -> None:
+        self.name, self.protocol = name, protocol
+        self.classes, self.truth = protocol.data.classes, protocol.y[tested_rows(protocol)]
+        self.own_columns = set(own_columns(protocol.data, set()))
+        self.wordings = wordings(protocol.corpus.take(tested_rows(protocol)))
+
+    def read(self, table: Table) -> _Run:
+        table = self._tested_rows(table)
+        places = self._places(table)
+        columns = {name: [cells[at] for at in places] for name, cells in table.columns.items()}
+        column = self._prediction_column(table, columns)
+        answers = self._answers(table, columns[column])
+        self._check_order(table, columns, column)
+        if column == UNNAMED:
+            return _Run(answers, None, "" if table.may_decline else f"the lines of {table.source}")
+
+        note = f"the column {table.header(column)!r} of {table.source}"
+        added = {name: columns[name] for name in columns if self._is_added(name) and name != column}
+        try:
+            scores = read_scores(added, [column, self.name], answers, self.classes)
+        except UnusableScores as problem:
+            return _Run(answers, None, f"{note}, and no scores, as {problem}")
+        if scores:
+            note += f", with scores from {', '.join(repr(table.header(c)) for c in scores.columns)}"
+        return _Run(answers, scores, note)
+
+    def _tested_rows(self, table: Table) -> Table:
+        """Without the training rows, which exported splits mark, or which have no prediction."""
+        tests = table.columns.get("test")
+        if (
+            tests
+            and any(tests)
+            and {_as_name(cell) for cell in tests} <= {"", *self.protocol.tests}
+        ):
+            table = table.where(list(map(bool, tests)))
+        sizes = {len(cells) for cells in table.columns.values()}
+        if sizes == {len(self.truth)}:
+            return table
+
+        counts = []
+        for column in self._named(table) or table.columns:
+            filled = list(map(bool, table.columns[column]))
+            if sum(filled) == len(self.truth):
+                return table.where(filled)
+            counts.append(sum(filled))
+        raise self._miscount(table, min(counts, default=0))
+
+    def _miscount(self, table: Table, labels: int) -> PolarityError:
+        return PolarityError(
+            f"{table.source} has {labels:,} labels, and {len(self.truth):,} texts are tested; "
+            "--export-splits writes them in their order"
+        )
+
+    def _places(self, table: Table) -> np.ndarray:
+        """Where each of our texts is among theirs. Texts that a model has rewritten say nothing."""
+        in_order = np.arange(len(self.truth))
+        headers = [column for column in table.columns if names.is_named(column, names.TEXT)]
+        if not headers:
+            return in_order
+        texts = table.columns["text" if "text" in headers else headers[0]]
+        theirs, ours = wordings(Corpus.of(texts)), self.wordings
+        places = np.empty(len(ours), np.intp)
+        places[np.argsort(ours, kind="stable")] = np.argsort(theirs, kind="stable")
+        if (theirs[places] == ours).all():
+            return places
+        if np.isin(theirs, ours).sum() > 2 * np.sum(theirs == ours) + _CHANCE_MATCHES:
+            raise PolarityError(
+                f"{table.source} has its rows in another order than --export-splits, and some of "
+                "its texts are not among the tested ones"
+            )
+        return in_order
+
+    def _is_added(self, column: str) -> bool:
+        """Whether the column is none of those that `--export-splits` writes, bar `label`."""
+        return not (
+            column in self.own_columns or column == "text" or SPLIT_COLUMNS.fullmatch(column)
+        )
+
+    def _named(self, table: Table) -> list[str]:
+        """The column that has the row's name, or else those called prediction."""
+        columns = [column for column in table.columns if not SPLIT_COLUMNS.fullmatch(column)]
+        same = [column for column in columns if names.words(column) == names.words(self.name)]
+        return same or [column for column in columns if names.is_named(column, PREDICTION)]
+
+    def _prediction_column(self, table: Table, columns: dict[str, list[str]]) -> str:
+        if UNNAMED in columns:
+            return UNNAMED
+        # Only a column that was added under a name for predictions may be right in every row.
+        truths = [column for column in columns if self._is_truth(columns[column])]
+        named = self._named(table)
+        declared = [c for c in named if self._is_added(c) and not names.is_named(c, names.LABEL)]
+        if len(declared) == 1:
+            return declared[0]
+
+        unexplained = [column for column in columns if self._may_be_added_labels(column)]
+        possible = [c for c in dict.fromkeys([*named, *unexplained]) if c not in truths]
+        fitting = [c for c in possible if meanings(filter(None, columns[c]), self.classes)]
+        if len(named) == 1 and named[0] in fitting and not names.is_named(named[0], PREDICTION):
+            return named[0]
+        if len(possible) == 1:
+            return possible[0]
+        if len(fitting) == 1 and (fitting[0] in named or names.is_named(fitting[0], names.LABEL)):
+            return fitting[0]
+
+        advice = f"call the column of predictions {self.name} or prediction"
+        if possible:
+            listed = " or ".join(repr(table.header(column)) for column in (fitting or possible)[:5])
+            raise PolarityError(f"in {table.source}, the predictions could be {listed}; {advice}")
+        reason = f": {truths[0]!r} holds the true labels" if truths else ""
+        raise PolarityError(f"{table.source} has no predictions{reason}; {advice}")
+
+    def _may_be_added_labels(self, column: str) -> bool:
+        is_known = names.is_named(column, names.TEXT | names.ID) or is_score_column(column)
+        return self._is_added(column) and not is_known
+
+    def _positions(self, cells: list[str]) -> np.ndarray | None:
+        meaning = meanings(cells, self.classes)
+        return None if meaning is None else np.array([meaning[cell] for cell in cells])
+
+    def _is_truth(self, cells: list[str]) -> bool:
+        """Copies of a text may have changed places, so their labels count in any order."""
+        positions = self._positions(cells)
+        if positions is None:
+            return False
+        theirs, ours = (each[np.lexsort((each, self.wordings))] for each in (positions, self.truth))
+        return bool((theirs == ours).all())
+
+    def _answers(self, table: Table, cells: list[str]) -> np.ndarray:
+        labels = list(filter(None, cells))
+        if len(labels) < len(cells) and not table.may_decline:
+            raise self._miscount(table, len(labels))
+        meaning = meanings(labels, self.classes)
+        if meaning is None:
+            raise PolarityError(
+                f"{table.source} has the label {strangest(labels, self.classes)[:40]!r}, and the "
+                f"classes are {self.classes[:10]}"
+            )
+        return np.array([meaning.get(cell, len(self.classes)) for cell in cells])
+
+    def _check_order(self, table: Table, columns: dict[str, list[str]], read: str) -> None:
+        """True labels in another order show that the predictions are in another order too."""
+        if read == "label" or "label" not in columns or self._is_truth(columns["label"]):
+            return
+        positions = self._positions(columns["label"])
+        if positions is not None and Counter(positions.tolist()) == Counter(self.truth.tolist()):
+            raise PolarityError(
+                f"by its column 'label', {table.source} has its rows in another order than "
+                "--export-splits; keep that order, or keep the column 'text'"
+            )
+
+
+def _as_name(cell: str) -> str:
+    """A year that went through a table of numbers comes back as 2014.0."""
+    return cell.removesuffix(".0")
