@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -14,6 +14,7 @@ from polarity.languages import Language
 from polarity.text import breaks
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.ignoring import Ignored, without
+from polarity.utils.mending import mended
 
 #: Text with no punctuation is cut here, so that the work on each mention stays bounded.
 LONGEST_SENTENCE = 600
@@ -70,12 +71,14 @@ def split_sentences(text: str) -> list[str]:
 
 
 def split_clauses(
-    reviews: Sequence[str], language: Language, one_sentence: bool = False, ignore: Ignored = None
+    reviews: Iterable[str], language: Language, one_sentence: bool = False, ignore: Ignored = None
 ) -> Clauses:
     """Cut at commas and conjunctions, where each side has its own noun and its own opinion.
 
     "Great food, awful service" is two clauses. "The food and the wine were good but dear" is one.
     """
+    # Garbled emoji hold spaces and ellipses, so they are mended before any cut.
+    reviews = mended(list(reviews), language.edition)
     pieces, owners, sentences = [], [], 0
     for review, text in enumerate(reviews):
         for sentence in [text] if one_sentence else split_sentences(text):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from polarity.languages import Language
 from polarity.text.personal.patterns import find_patterns
 from polarity.text.personal.people import find_people
+from polarity.utils.mending import mended
 
 _WRITTEN_BREAK = re.compile(r"\\[rn]|<br\s?/?>", re.IGNORECASE)
 _APOSTROPHE = re.compile("[’‘ʼ´`]")
@@ -25,6 +26,7 @@ def masked(text: str, language: Language) -> str:
 
     Give it a whole text, and shorten that afterwards: half a detail is not recognised.
     """
+    [text] = mended([text], language.edition)
     return mask(text, find_details(text, language))
 
 

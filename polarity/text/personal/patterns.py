@@ -39,17 +39,18 @@ _HANDLE = re.compile(
 )
 
 _CURRENCY = r"(?:[$€£¥₽₹]|(?:usd|eur|euros?|gbp|dollars?|pounds?|rs|руб\w*+|р)\b)"
+_DAY = r"(?:[012]?\d|3[01])"
 _CLOCK = r"(?:[01]?\d|2[0-4])[:.h][0-5]\d(?::\d\d)?(?:\ ?[ap]m)?"
 # Dates, times, spans of years and amounts have digits enough, and say nothing of a person.
 _HARMLESS = re.compile(
-    rf"""(?<![\w.+/#-]) (?:
+    rf"""(?<![\w.+/#-]) (?<!\d{{3}}\ ) (?:
         (?:19|20)\d\d ([./-]) [01]?\d \1 [0-3]?\d (?:T[\d:]++Z?)?
-      | [0-3]?\d ([./-]) [0-3]?\d \2 (?:19|20)?\d\d
+      | {_DAY} ([./-]) {_DAY} \2 (?:19|20)?\d\d
       | (?:19|20)\d\d (?:\ ?[-–/]\ ?|\ ) (?:19|20)\d\d (?!\ \d)
       | {_CLOCK} (?:\ ?[-–]\ ?{_CLOCK})?
       | [1-9]\d{{0,2}} (?:[,.\ ]?\d00|[,.\ ]?\d\d0)? [,.\ ]?000
       | [012]\d[0-5][05] \ ?[-–]\ ? [012]\d[0-5][059] (?:\ ?h(?:rs)?)?
-      | [1-9]\d{{0,2}}0 [-–] [1-9]\d{{0,2}}00
+      | [1-9]\d?[05]0 [-–] [1-9]\d?[05]00
       ) (?!\w|[./-]\d|\ \d{{3}})
     | {_CURRENCY} \ ? \d{{1,7}}+ (?:[,.]\d{{2,3}}+){{0,4}}+ (?!\d) (?:[-–]\d{{1,5}}+(?![\d-]))?
     | (?<![\w.+/#-]) \d{{1,7}}+ (?:[,.\ ]\d{{3}}\b){{0,2}} (?:[,.-]\d{{1,4}})? \ ? {_CURRENCY}""",
@@ -175,7 +176,8 @@ def _reference_pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
         (?P<code>
             (?: (?=[a-z/-]{{0,12}}\d) (?!\d++(?:[a-z]{{1,2}}|-[a-z]{{3,}}+)\b) [a-z\d]
                 (?(label) [a-z\d/-]{{2,40}}+ | [a-z\d/-]{{3,40}}+ )
-              | (?-i:[A-Z]{{1,4}}) (?=\ \d{{3}})
+              | (?<=cv[vc]\ ) \d{{3}}\b
+              | (?:(?-i:[A-Z]{{1,4}})|\d{{2,3}}) (?=\ \d{{3}})
               | (?-i:[A-Z]{{5,8}}) \b
               | (?(label) [a-z]{{6}}\b | (?!) ) )
             (?: \ (?-i:[A-Z]{{0,3}}) \d{{2,}}+ (?-i:[A-Z\d]*+) \b ){{0,8}} )""",
@@ -191,14 +193,18 @@ def _address_pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
     capital = r"(?-i:[A-ZÀ-ÞА-Я])"
     flat = rf"{_any_of(cues['flat'])}\.?\ ?\#?(?:{house}|[a-z]\d{{0,3}}\b)"
     not_a_measure = rf"(?!\ ?{_any_of(cues['unit'])}\b)"
+    # "Drive" and "way" need a capital, or a word such as "at" before the number.
+    unsure_after = _any_of(cues["street-after-unsure"])
     before = _any_of(cues["street-before"])
     town = rf"(?:{capital}{word},?\ ){{0,3}}"
+    lead = "|".join(rf"(?<=\b{re.escape(word)}\ )" for word in sorted(cues["address-lead"]))
     return re.compile(
         rf"""\b (?:{flat},?\ )? (?:
-            {house} {not_a_measure} ,?\ (?P<street>(?:{word}\ ){{1,3}}?)
-            {_any_of(cues["street-after"])}\b
+            (?P<led>(?=\d)(?:{lead or "(?!)"}))? {house} {not_a_measure}
+            ,?\ (?P<street>(?:{word}\ ){{1,3}}?)
+            (?:{_any_of(cues["street-after"])}|(?(led){unsure_after}|(?!)))\b
           | {house} {not_a_measure} ,?\ (?:(?={capital}|\d){word}\ ){{1,3}}
-            (?={capital}) {_any_of(cues["street-after-capital"])}\b
+            (?={capital}) {unsure_after}\b
           | {house} ,?\ (?:bis\ )? {before}\.?\ (?:{_any_of(cues["particle"])}[\ '’]){{0,2}}
             {word} (?<!\.) (?:\ (?={capital}){word}(?<!\.)){{0,2}}
           | (?: {before}(?:\.\ ?|\ ) (?:{_any_of(cues["particle"])}\ ){{0,2}} {word}

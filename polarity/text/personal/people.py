@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from polarity.languages import Language
+from polarity.text import tags
 from polarity.text.personal.vocabulary import Kind, Vocabulary, folded, vocabulary_of
 
 # Letters of the scripts that have capitals, and their accents.
@@ -80,9 +81,7 @@ class _Words:
         if self._has_capital(at) and self._signs_off_with_an_initial(at):
             return True
         if kind is Kind.WORD:
-            if self.lower[at] in self.cues["thing-noun"]:
-                return False
-            return self._stands_out(at) and self._is_introduced(at) and self._ends_a_name(at)
+            return self._is_a_word_used_as_a_name(at)
         if self._starts_a_full_name(at):
             return True
         if self._has_capital(at):
@@ -121,12 +120,21 @@ class _Words:
     # One word, in its place.
 
     def _can_follow_a_title(self, at: int) -> bool:
-        if self.kinds[at] is Kind.FUNCTION_WORD or self.lower[at] in self.cues["title"]:
-            return False
+        if self.kinds[at] is Kind.FUNCTION_WORD:
+            return self._has_capital(at) and self._is_listed(at) and self.gaps[at] == " "
         # A title that is also an abbreviation may end a sentence: "I saw the dr. Terrible."
         if self.kinds[at] is Kind.WORD:
             return not self._follows("determiner", at - 1)
         return self._has_capital(at) or self.lower[at] not in self.cues["verb"]
+
+    def _is_a_word_used_as_a_name(self, at: int) -> bool:
+        """As in "our waiter Juniper" and "Regards, Juniper"."""
+        word = self.lower[at]
+        if word in self.cues["thing-noun"] or word in self.cues["anybody"]:
+            return False
+        if self._follows("greeting", at, _AFTER_A_ROLE):
+            return self.capitals_mark_names and self.gaps[at + 1] != " "
+        return self._stands_out(at) and self._is_introduced(at) and self._ends_a_name(at)
 
     def _capital_shows_a_name(self, at: int) -> bool:
         if self._is_introduced(at) or self._is_greeted(at) or self._signs_off(at):
@@ -139,9 +147,13 @@ class _Words:
             return False
         if self._stands_out(at):
             return not self._is_in_a_heading(at)
-        if self.kinds[at] is Kind.UNKNOWN and not self.capitals_mark_names:
-            return False
-        return self._precedes("verb", at)
+        if self.kinds[at] is not Kind.UNKNOWN:
+            return self._precedes("verb", at)
+
+        is_last_sentence = 0 < at == len(self) - 1 and _SENTENCE_BREAK.search(self.gaps[at])
+        if is_last_sentence:
+            return True
+        return self.capitals_mark_names and (self._precedes("verb", at) or self._is_subject(at))
 
     def _context_shows_a_name(self, at: int) -> bool:
         """For a word in lower case or all in capitals, where the letters say nothing."""
@@ -203,7 +215,7 @@ class _Words:
         if kind in _MAYBE_NAMES:
             return self._has_capital(at) or self.lower[at] not in self.cues["verb"]
         if kind is Kind.FUNCTION_WORD or self.lower[at] in self.cues["verb"]:
-            return False
+            return self._has_capital(at) and self._is_listed(at)
         if self._has_capital(at):
             return self.capitals_mark_names or self._ends_a_name(at)
         # In "jane table was rude", nothing else can stand between a first name and its verb.
@@ -212,7 +224,7 @@ class _Words:
     def _can_follow_a_particle(self, at: int) -> bool:
         if self.lower[at] in self.cues["particle"]:
             return self.adjoins(at + 1) and self.kinds[at + 1] not in (*_PLAIN_WORDS, Kind.THING)
-        return self.kinds[at] in (Kind.NAME, *_MAYBE_NAMES)
+        return self.kinds[at] in (Kind.NAME, *_MAYBE_NAMES) or self._stands_out(at)
 
     def _opens_a_name(self, at: int) -> bool:
         if not self.adjoins(at + 1):
@@ -223,7 +235,8 @@ class _Words:
             return self._has_capital(at) or self.vocabulary.is_surname(self.written[at + 1])
         if self.kinds[at] in _MAYBE_NAMES:
             is_verb = self.lower[at] in self.cues["verb"]
-            return self._stands_out(at) or not is_verb or self._is_surname_only(at + 1)
+            before_a_surname = not self.vocabulary.is_first_name(self.written[at + 1])
+            return self._stands_out(at) or not is_verb or before_a_surname
         return False
 
     def _is_listed_with_a_name(self, at: int, is_name: list[bool]) -> bool:
@@ -264,8 +277,9 @@ class _Words:
         is_closed = self.gaps[at + 1].startswith(".") or at + 1 == len(self)
         return is_closed or (word.isupper() and self.kinds[at] is not Kind.FUNCTION_WORD)
 
-    def _is_surname_only(self, at: int) -> bool:
-        return not self.vocabulary.is_first_name(self.written[at])
+    def _is_listed(self, at: int) -> bool:
+        word = self.written[at]
+        return self.vocabulary.is_first_name(word) or self.vocabulary.is_surname(word)
 
     # The words around it.
 
@@ -294,7 +308,9 @@ class _Words:
         return self._follows("role", at, _AFTER_A_ROLE)
 
     def _is_greeted(self, at: int) -> bool:
-        return self._follows("greeting", at, _AFTER_A_GREETING)
+        return self._follows("greeting", at, _AFTER_A_GREETING) or self._follows(
+            "self", at, _AFTER_A_ROLE
+        )
 
     def _signs_off(self, at: int) -> bool:
         is_last = 0 < at == len(self) - 1
@@ -302,6 +318,13 @@ class _Words:
 
     def _is_last_first_name(self, at: int) -> bool:
         return self.vocabulary.is_first_name(self.written[at]) and self.gaps[at + 1] != " "
+
+    def _is_subject(self, at: int) -> bool:
+        """Whether the next word is tagged as a verb, or is an adverb such as "kindly"."""
+        if not self.vocabulary.language.tagged or not self.adjoins(at + 1):
+            return False
+        word = self.lower[at + 1]
+        return tags.tag(word) in ("VBD", "VBZ") or word.endswith("ly")
 
     def _ends_a_name(self, at: int) -> bool:
         if self.gaps[at + 1] != " " or at + 1 == len(self):

@@ -86,8 +86,8 @@ class Vocabulary:
         return _in_dictionary(word, self.language)
 
     def _travels(self, cue: str, role: str) -> bool:
-        if role == "particle":
-            return True
+        if role in ("particle", "verb-ending"):
+            return role == "particle"
         return " " in cue or (len(cue) > 1 and not self.is_ordinary(cue))
 
     def _kind(self, written: str) -> Kind:

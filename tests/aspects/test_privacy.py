@@ -1,0 +1,83 @@
+import json
+import re
+
+import pandas as pd
+import pytest
+
+from polarity.aspects import analyse
+
+COMPLAINTS = [
+    "The courier Helen Okafor was rude and the parcel went to 27 Larch Road",
+    "The refund is late, write to h.okafor@postbox.net or ring 0161 496 0321",
+    "dreadful service from peter quillfeather again",
+    "The checkout was awful and took card 5105 1051 0510 5100 twice",
+    "@tom_lee9 the app is terrible, order no. 7731",
+]
+SECRETS = re.compile(
+    r"helen|okafor|larch|postbox|\bnet\b|0161|0321|peter|quillfeather|5105|5100|tom_lee|\b7731\b",
+    re.IGNORECASE,
+)
+
+
+@pytest.fixture
+def complaints(tmp_path):
+    texts = [*COMPLAINTS * 8, *["Lovely staff and a great price"] * 20]
+    labels = ["negative"] * 40 + ["positive"] * 20
+    pd.DataFrame({"text": texts, "label": labels}).to_csv(tmp_path / "in.csv", index=False)
+    return tmp_path / "in.csv"
+
+
+def words_of(document):
+    """Its strings, since a share's digits could spell anything."""
+    return " ".join(re.findall(r'"[^"]*"', json.dumps(json.loads(document))))
+
+
+@pytest.mark.parametrize("examples", ["0", "3"])
+def test_no_output_of_a_summary_has_a_detail(complaints, run, tmp_path, examples):
+    page, data, book = (tmp_path / name for name in ("s.html", "s.json", "s.xlsx"))
+    _, printed, _ = run("summary", complaints, "--examples", examples, "--html", page)
+    run("summary", complaints, "--examples", examples, "--json", data, "-o", book)
+
+    sheets = pd.read_excel(book, sheet_name=None).values()
+    cells = [cell for sheet in sheets for cell in sheet.to_numpy().ravel() if isinstance(cell, str)]
+    shown = re.sub(r"<style.*?</style>|<[^>]*>", " ", page.read_text("utf-8"), flags=re.DOTALL)
+    for output in (shown, words_of(data.read_text("utf-8")), " ".join(cells)):
+        assert "refund" in output
+        assert ("[email]" in output) == (examples != "0")
+        assert not SECRETS.findall(output)
+    assert not SECRETS.findall(printed)
+
+
+def test_aspects_mask_quotes_and_write_the_users_rows_whole(complaints, run, tmp_path):
+    _, printed, _ = run("aspects", complaints, "--top", "50", "-o", tmp_path / "rows.csv")
+    assert "The courier [name] was rude" in printed
+    assert not SECRETS.findall(printed)
+    assert "Helen Okafor" in (tmp_path / "rows.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("The line was bad so ring 0161 496\n0321 about the refund", "[number] about the refund"),
+        ("Write to helen.Okafor@postbox.net for a refund", "[email] for a refund"),
+        ("I asked Prof. Sparrow for a refund", "[name] for a refund"),
+        ("<p>Awful &amp; slow.</p>  No refund   from Helen", "No refund from [name]"),
+    ],
+)
+def test_a_detail_that_a_cut_runs_through_is_masked(text, quote):
+    examples = analyse([text], ["refund"])["refund"].examples
+    assert [each for side in examples.values() for each in side] == [quote]
+
+
+def test_a_word_counts_only_where_it_is_no_detail():
+    texts = ["The bill was awful"] * 6 + ["The awful bill@postbox.net is awful"] * 20
+    assert [(aspect.name, aspect.reviews) for aspect in analyse(texts)] == [("bill", 6)]
+
+
+def test_the_ending_of_a_site_is_no_topic():
+    names = [aspect.name for aspect in analyse(["Stayly.com is awful and the bed is bad"] * 3)]
+    assert names == ["bed"]
+
+
+def test_garbled_text_is_mended_before_it_is_cut():
+    assert analyse(["The food ðŸ˜\xa0", "The food wasnâ€™t good"], ["food"])["food"].negative == 2
