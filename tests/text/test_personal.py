@@ -108,6 +108,7 @@ def test_other_languages(code, marked):
         ("en", "10 minutes down the road, a 20 minute drive, sizes 6 8 10 12, 150000 miles"),
         ("en", "My order 2 weeks ago was $40-60, and the order ARRIVED in olive green"),
         ("en", "I`m at John Lewis, not on booking.com. Meet @ 6 or @7pm. The agent will call."),
+        ("en", "Hahaha. Sooo good. Definately back, it led to 2 nice pubs close by"),
         ("es", "Ella dijo que había mucha luz y paz, tan bonito, por 1.250,50 €"),
         ("de", "Der Koch war gut, das Zimmer klein und meine Frau war zufrieden."),
         ("fr", "Certes, le serveur est toujours trop long, 20 min de pierre en pierre"),

@@ -202,7 +202,7 @@ def _address_pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
         rf"""\b (?:{flat},?\ )? (?:
             (?P<led>(?=\d)(?:{lead or "(?!)"}))? {house} {not_a_measure}
             ,?\ (?P<street>(?:{word}\ ){{1,3}}?)
-            (?:{_any_of(cues["street-after"])}|(?(led){unsure_after}|(?!)))\b
+            (?:{_any_of(cues["street-after"])}|(?(led)(?<!s\ ){unsure_after}|(?!)))\b
           | {house} {not_a_measure} ,?\ (?:(?={capital}|\d){word}\ ){{1,3}}
             (?={capital}) {unsure_after}\b
           | {house} ,?\ (?:bis\ )? {before}\.?\ (?:{_any_of(cues["particle"])}[\ '’]){{0,2}}

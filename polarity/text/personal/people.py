@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from polarity.languages import Language
-from polarity.text import tags
 from polarity.text.personal.vocabulary import Kind, Vocabulary, folded, vocabulary_of
 
 # Letters of the scripts that have capitals, and their accents.
@@ -150,10 +149,9 @@ class _Words:
         if self.kinds[at] is not Kind.UNKNOWN:
             return self._precedes("verb", at)
 
+        # It may be a brand or a typing error, but a lost word costs less than a leaked name.
         is_last_sentence = 0 < at == len(self) - 1 and _SENTENCE_BREAK.search(self.gaps[at])
-        if is_last_sentence:
-            return True
-        return self.capitals_mark_names and (self._precedes("verb", at) or self._is_subject(at))
+        return self.capitals_mark_names or bool(is_last_sentence)
 
     def _context_shows_a_name(self, at: int) -> bool:
         """For a word in lower case or all in capitals, where the letters say nothing."""
@@ -318,13 +316,6 @@ class _Words:
 
     def _is_last_first_name(self, at: int) -> bool:
         return self.vocabulary.is_first_name(self.written[at]) and self.gaps[at + 1] != " "
-
-    def _is_subject(self, at: int) -> bool:
-        """Whether the next word is tagged as a verb, or is an adverb such as "kindly"."""
-        if not self.vocabulary.language.tagged or not self.adjoins(at + 1):
-            return False
-        word = self.lower[at + 1]
-        return tags.tag(word) in ("VBD", "VBZ") or word.endswith("ly")
 
     def _ends_a_name(self, at: int) -> bool:
         if self.gaps[at + 1] != " " or at + 1 == len(self):

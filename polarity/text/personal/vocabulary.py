@@ -9,12 +9,13 @@ from functools import cache, lru_cache
 
 from polarity.languages import CODES, ENGLISH, Language, get, read_list
 from polarity.text import tags
-from polarity.text.tokens import normalise
 
 _ALSO_A_WORD = "?"
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PARTS = re.compile("[-']|(?<=[a-zа-я])(?=[A-ZА-Я])")
 _SURNAME_PREFIX = re.compile(r"(?:Ma?c|De|Di|La|Le|Van|[OoDd]'|[AaEe]l-)[A-Z][a-z]|[Oo]'\w{4}")
+# Lengthened words and laughter.
+_NOISE = re.compile(r"(.)\1\1|(?:[hjх][aeа]){2}")
 _SHORTEST_NAME = 3
 
 
@@ -114,8 +115,7 @@ class Vocabulary:
         if len(parts) > 1:
             return self._compound_kind(written, parts)
 
-        # The token rules shorten "sooo" to a word.
-        if len(word) < _SHORTEST_NAME or self.is_ordinary(normalise(word)):
+        if len(word) < _SHORTEST_NAME or _NOISE.search(word) or self.is_ordinary(word):
             return Kind.WORD
         if word.endswith(self._endings) or self._is_run_together(key):
             return Kind.NAME
