@@ -27,8 +27,10 @@ CHOICES = "polarity.choices"
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
 _NARROWEST, _WIDEST, _MEASURED_ROWS = 10, 70, 200
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# No leading zero or plus, which mark a code, and no comma that could separate thousands.
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+|,(?![0-9]{3}$)[0-9]+)?([eE]-[0-9]{1,2})?")
+# A spreadsheet reads "_x0041_" as "A", unless its underscore is itself spelt in that way.
+_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,20})?(e-[0-9]{2})?")
+_FIRST_YEAR, _DIGITS = 1900, 15
 _ISO_DATE = re.compile(r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}([ T][0-9:]{5,8})?")
 _GAPS = {"", "na", "n/a", "nan", "null", "-"}
 
@@ -51,11 +53,11 @@ def _fill(sheet: Any, frames: Iterable[pd.DataFrame]) -> None:
         columns = {name: series.tolist() for name, series in frame.items()}
         if position == 0:
             _head(sheet, columns, frame.attrs.get(CHOICES, {}))
-            untyped = frame.attrs.get(UNTYPED, ())
+            untyped, percent = (set(frame.attrs.get(key, ())) for key in (UNTYPED, PERCENT))
             types = {name: _type_of(columns[name]) for name in columns if name in untyped}
+            forms = ["0.0%" if name in percent else "" for name in columns]
         for name, typed in types.items():
             columns[name] = [typed(cell) if type(cell) is str else cell for cell in columns[name]]
-        forms = ["0.0%" * (name in frame.attrs.get(PERCENT, ())) for name in columns]
         for row in zip(*columns.values(), strict=True):
             sheet.append([_cell(sheet, *pair) for pair in zip(row, forms, strict=True)])
         sheet.auto_filter.ref = f"A1:{get_column_letter(max(len(columns), 1))}{rows}"
@@ -82,53 +84,82 @@ def _head(sheet: Any, columns: dict[Any, list[Any]], choices: Mapping[str, list[
 def _type_of(cells: list[Any]) -> Callable[[str], Any]:
     """How to read a column of a text file. It stays text unless all its cells are of one type."""
     filled = list({cell for cell in cells if type(cell) is str and cell.casefold() not in _GAPS})
-    if all(map(_NUMBER.fullmatch, filled)):
+    if not any(isinstance(_number(cell), str) for cell in filled):
         return _number
     if all(map(_ISO_DATE.fullmatch, filled)):
         return _moment
-    # Other spellings count if they have a day, month and year in a certain order, and no time.
-    if all(":" not in c and len(re.findall(r"\w+", c)) == 3 and looks_like_date(c) for c in filled):
+    if all(map(_is_whole_date, filled)):
         with suppress(PolarityError):
             dates = parse_dates(filled)
             if dates.other is None:
-                days = dict(zip(filled, dates.days.tolist(), strict=True))
+                pairs = zip(filled, dates.days.tolist(), strict=True)
+                days = {cell: day for cell, day in pairs if day and _fits(day)}
                 return lambda cell: days.get(cell) or _day(cell, dates.order)
     return str
 
 
 def _number(cell: str) -> Any:
+    """The number, if it is spelt just as a sheet would show it. "007" and "1.10" are codes."""
     if not _NUMBER.fullmatch(cell):
         return cell
-    return int(cell) if cell.lstrip("-").isdigit() else float(cell.replace(",", "."))
+    if cell.lstrip("-").isdigit():
+        return int(cell) if str(int(cell)) == cell else cell
+    value = float(cell)
+    if repr(value) != cell or float(f"{value:.{_DIGITS}g}") != value:
+        return cell
+    return _WithPoint(value) if value.is_integer() else value
+
+
+class _WithPoint(float):
+    """A whole number that is to be shown as it was written, such as 5.0."""
 
 
 def _moment(cell: str) -> Any:
     with suppress(ValueError):
-        if found := _ISO_DATE.fullmatch(cell):
-            moment = (datetime if found[1] else date).fromisoformat(cell)
-            # A sheet counts its days from 1900.
-            return moment if moment.year >= 1900 else cell
+        if match := _ISO_DATE.fullmatch(cell):
+            moment = (datetime if match[1] else date).fromisoformat(cell)
+            return moment if _fits(moment) else cell
     return cell
+
+
+def _is_whole_date(cell: str) -> bool:
+    """Whether it has a day, a month, a year and nothing else. "1.12.10" may be a version."""
+    numbers = re.findall(r"\d+", cell)
+    if ":" in cell or len(re.findall(r"\w+", cell)) != 3 or len(numbers) < 2:
+        return False
+    may_be_code = cell.count(".") == 2 and max(map(len, numbers)) < 4
+    return not may_be_code and looks_like_date(cell)
 
 
 def _day(cell: str, order: str) -> Any:
     with suppress(PolarityError):
-        if ":" not in cell and looks_like_date(cell):
-            return parse_dates([cell], order).days.tolist()[0] or cell
+        if _is_whole_date(cell):
+            day = parse_dates([cell], order).days.tolist()[0]
+            return day if day and _fits(day) else cell
     return cell
+
+
+def _fits(moment: date | time) -> bool:
+    """A sheet counts its days from 1900, in milliseconds, and has no time zones."""
+    if isinstance(moment, date) and moment.year < _FIRST_YEAR:
+        return False
+    if isinstance(moment, datetime | time):
+        return moment.tzinfo is None and moment.microsecond % 1000 == 0
+    return True
 
 
 def _cell(sheet: Any, value: Any, form: str) -> Any:
     if is_void(value) or value == "":
         return None
+    if isinstance(value, _WithPoint):
+        value, form = float(value), "0.0"
     if form and isinstance(value, float):
         cell = WriteOnlyCell(sheet, value)
         cell.number_format = form
         return cell
-    # A sheet keeps 15 digits of a number and no time zone; the rest must go in as text.
-    if isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**15):
+    if isinstance(value, float) or (isinstance(value, int) and abs(value) < 10**_DIGITS):
         return value
-    if isinstance(value, date | time) and not getattr(value, "tzinfo", None):
+    if isinstance(value, date | time) and _fits(value):
         return value
     text = _text(value)
     # openpyxl would take these for a formula or an error.
@@ -137,6 +168,8 @@ def _cell(sheet: Any, value: Any, form: str) -> Any:
 
 def _text(value: Any) -> str:
     text = _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], cell_text(value))
+    if "_x" in text:
+        text = _ESCAPE.sub("_x005F_", text)
     if len(text) > _CELL_CHARACTERS:
         raise PolarityError(f"a cell of .xlsx holds {_CELL_CHARACTERS:,} characters; use .csv")
     return text

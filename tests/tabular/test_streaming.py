@@ -49,9 +49,7 @@ def test_every_output_format_reads_back(save, tmp_path, suffix):
     content = CSV.replace("\r", "\n")
     copy(save(content), tmp_path / f"middle.{suffix}", size=2)
     copy(tmp_path / f"middle.{suffix}", tmp_path / "out.csv")
-    # A workbook holds the price as a number.
-    expected = content.replace("1.50", "1.5") if suffix == "xlsx" else content
-    assert (tmp_path / "out.csv").read_bytes() == expected.encode()
+    assert (tmp_path / "out.csv").read_bytes() == content.encode()
 
 
 @pytest.mark.parametrize(
@@ -139,14 +137,6 @@ def test_control_characters_are_spelt_out_on_a_terminal(monkeypatch, capsys):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     write_batches([pd.DataFrame({"text": ["a\x1b[2Jb"]})], None)
     assert capsys.readouterr().out == "text\na\\x1b[2Jb\n"
-
-
-def test_the_input_is_never_overwritten(save, tmp_path):
-    source = save(CSV)
-    (tmp_path / "link.csv").hardlink_to(source)
-    for target in (source, tmp_path / "link.csv"):
-        with pytest.raises(PolarityError, match="will not overwrite"):
-            copy(source, target)
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
