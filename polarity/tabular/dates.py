@@ -18,10 +18,12 @@ _MONTHS = {
     for name, month in in_any_language("months").items()
     for spelling in (name, name[:3], name[:4])
 }
+_HALF_OF_DAY = r"(?:[ap]\.?\s?m\.?|vorm\.|nachm\.|[上下]午|午[前後]|오[전후]|[صم](?!\w))"
 _CLOCK = re.compile(
-    r"T?(?<!\d)\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.? ?m\.?)?"
-    r" ?([A-Z]{1,4}\b)? ?([+-]\d\d:?(\d\d)?)?",
-    re.IGNORECASE,
+    rf"""(?:{_HALF_OF_DAY}\s?|T)? (?<!\d) \d\d?:\d\d (:\d\d ([.,]\d+)?)? \s? {_HALF_OF_DAY}? \s?
+    (?: (?:GMT|UTC) \s? [+−-] \d\d? (:?\d\d)? (\s\([^()]*\)?)?
+      | ([A-Z]{{1,4}}\b)? \s? ([+−-] \d\d :? (\d\d)?)? )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ] ?(\d\d?)(?:[-/. ] ?(\d\d?))?")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")

@@ -79,3 +79,21 @@ def test_two_date_columns_that_differ_are_not_guessed_between(save):
     data = load_dataset(save("text,label,arrived,left\na text,pos,2014-12-30,2015-01-20\n"))
     assert data.dates is None
     assert "--date-column" in " ".join(data.notes)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2025/11/23 9:05:10 PM GMT+5:30",
+        "2025/11/23 9:05:10 am GMT+1",
+        "2025/11/23 9:05:10\u202fPM GMT-10",
+        "2025/11/23 9:05:10 p.\xa0m. GMT−3",
+        "2025/11/23 9:05:10 nachm. MEZ",
+        "2025/11/23 9:05:10 午後 GMT+9",
+        "2025/11/23 下午9:05:10",
+        "23/11/2025 21:05 UTC+2",
+        "Sun Nov 23 2025 21:05:10 GMT+0530 (India Standard Time)",
+    ],
+)
+def test_times_as_forms_write_them(cell):
+    assert parse_dates([cell]).days.astype(str).tolist() == ["2025-11-23"]
