@@ -16,6 +16,8 @@ SAMPLE_ROWS = 300
 _TITLE_ROWS = 30
 # Qualtrics writes the first of these, and SurveyMonkey the second.
 _SURVEY_MARK = re.compile(r'\{"ImportId":|Open-Ended Response$', re.IGNORECASE)
+# A form may put "(optional)" or a star after its question.
+_QUESTION = re.compile(r"[^@?？؟]{1,200}[?？؟][\s*]*(\([^()]*\))?[\s*]*")
 
 Grid = Sequence[Sequence[str]]
 
@@ -44,7 +46,7 @@ class Layout(NamedTuple):
 
 def is_value(cell: str) -> bool:
     """Whether this is a number, a date or a polarity word, as opposed to a name or a text."""
-    return len(cell) < 50 and (_is_figure(cell) or strength(cell) is not None)
+    return len(cell) < 50 and (is_figure(cell) or strength(cell) is not None)
 
 
 def holds_values(column: Sequence[str]) -> bool:
@@ -57,6 +59,15 @@ def holds_classes(column: Sequence[str]) -> bool:
     filled = [cell.strip().casefold() for cell in column if cell.strip()]
     distinct = set(filled)
     return 0 < len(distinct) <= min(len(filled) / 2, 50) and max(map(len, distinct)) < 40
+
+
+def is_question_above_answers(cells: Sequence[str]) -> bool:
+    """Whether the first cell of a lone column is a survey's question, and not one more text."""
+    answers = [cell for cell in cells[1:] if cell.strip()]
+    if not answers or not _QUESTION.fullmatch(cells[0]):
+        return False
+    questions = sum(bool(_QUESTION.fullmatch(cell)) for cell in answers)
+    return questions <= len(answers) / 4
 
 
 def usual_width(grid: Grid) -> int:
@@ -76,6 +87,8 @@ def find_layout(grid: Grid, asked: Sequence[str] = ()) -> Layout:
     named = header is not None
     if header is None or (by_content is not None and _outranks(grid, by_content, header)):
         header = by_content
+    if header is None and width == 1 and is_question_above_answers(list(map("".join, grid))):
+        header = 0
     if header is None:
         return Layout(names.distinct_names([""] * width), title_rows(grid), False, False)
     if header and _continues_header(grid[header], grid[header + 1 :]) and not named:
@@ -109,7 +122,7 @@ def _continues_header(row: Sequence[str], body: Grid) -> bool:
     return len(above_values) > 1 or above_values[0].strip().endswith("?")
 
 
-def _is_figure(cell: str) -> bool:
+def is_figure(cell: str) -> bool:
     return number(cell) is not None or looks_like_date(cell)
 
 
@@ -133,7 +146,7 @@ def named_header(grid: Grid, *roles: Callable[[str], bool]) -> int | None:
         filled = _filled(row)
         counts = [sum(map(has_role, row)) for has_role in roles]
         hits = sum(counts) if all(counts) else 0
-        plain = not any(_is_figure(cell) or len(cell.split()) > 8 for cell in row)
+        plain = not any(is_figure(cell) or len(cell.split()) > 8 for cell in row)
         if filled > 1 and (hits > 1 or (hits and plain and filled > widest_above)):
             return position
         if hits and filled == 1 and not widest_above:
@@ -183,14 +196,14 @@ def _heads(first: Sequence[str], body: Grid) -> bool:
     """Whether a row is unlike the rows below it."""
     if [cell for cell in first if cell] == [str(count) for count in range(_filled(first))]:
         return True  # What pandas writes for columns that have no names.
-    if any(map(_is_figure, first)):
+    if any(map(is_figure, first)):
         return False
     pairs = [pair for pair in zip(first, zip(*body, strict=True), strict=True) if pair[0].strip()]
     if any(top.strip().casefold() in {c.strip().casefold() for c in rest} for top, rest in pairs):
         return False
     if valued := [(top, rest) for top, rest in pairs if holds_values(rest)]:
         # Above words, a word such as "neutral" is one more label. Above numbers it is a name.
-        return any(not is_value(top) or _is_figure(rest[0]) for top, rest in valued)
+        return any(not is_value(top) or is_figure(rest[0]) for top, rest in valued)
     short = all(len(top.split()) <= 2 and top.strip()[-1] not in ".!" for top, _ in pairs)
     stands_out = any(
         holds_classes(rest) or all(len(cell.split()) > 2 for cell in rest[:5]) for _, rest in pairs

@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import re
 import sys
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -24,7 +25,7 @@ from polarity.utils.decoding import (
 )
 
 BLOCK_BYTES = 1 << 20
-WORKBOOK = ".xlsx"
+WORKBOOK, ARCHIVE = ".xlsx", ".zip"
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _SIGNATURES = {b"\x1f\x8b": ".gz", b"BZh": ".bz2", b"\xfd7zXZ": ".xz"}
 # These need a file that can be read in any order. An Arrow stream starts with four bytes 255.
@@ -39,18 +40,29 @@ _BINARY = {
 # A byte-order mark as cp1252 shows it. Only texts are mended, and it would spoil a column's name.
 _GARBLED_MARK = "ï»¿"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_EXPORT = "a format that polarity does not read; export it as CSV"
+#: By a pattern of their first bytes.
 _UNSUPPORTED = {
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard; unpack it first",
-    b"%PDF-": "a PDF, not a table",
-    b"<?xml": "XML, not a table",
-    b"<!DOCTYPE": "a web page, not a table",
-    b"<!doctype": "a web page, not a table",
+    rb"\x28\xb5\x2f\xfd": "compressed with Zstandard; unpack it first",
+    rb"7z\xbc\xaf|Rar!\x1a": "a 7-Zip or RAR archive; unpack it first",
+    rb"%PDF-": "a PDF, not a table",
+    rb"<\?xml": "XML, not a table",
+    rb"<!DOCTYPE|<!doctype": "a web page, not a table",
+    rb"\$FL[23]@\(#\)|.{40}ASCII SPSS PORT FILE": f"an SPSS file, {_EXPORT}",
+    # Before Stata 13, a file starts with its version, its byte order, a one and a zero.
+    rb"<stata_dta>|[\x66-\x73][\x00-\x02]\x01\x00": f"a Stata file, {_EXPORT}",
+    rb"\0{12}\xc2\xea\x81|HEADER RECORD\*{7}LIB|\*\*COMPRESSED\*\*": f"a SAS file, {_EXPORT}",
+    rb"RD[XA][23]\n|X\n\0\0\0": f"a file of R, {_EXPORT}",
+    rb"SQLite format 3\0": f"an SQLite database, {_EXPORT}",
+    rb"\x80[\x04\x05]\x95": f"a Python pickle, {_EXPORT}",
 }
+_FIRST_BYTES = 262
 
 
 class Opened(NamedTuple):
     stream: IO[bytes]
     #: WORKBOOK, ".parquet" or ".arrow" by content; otherwise the name's, which is only a hint.
+    #: It is ARCHIVE for a zip of several files.
     suffix: str
     #: gzip claims that it can seek even in a pipe.
     seekable: bool
@@ -68,37 +80,59 @@ def open_bytes(path: Path | None, whole: bool) -> Iterator[Opened]:
         stream: Any = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
         if not hasattr(stream, "peek"):
             stream = io.BufferedReader(stream)
-        start, seekable = stream.peek(16), stream.seekable()
+        # On Windows a pipe claims that it can seek, and then loses what it has read.
+        seekable = path is not None and path.is_file()
+        start = stream.peek(_FIRST_BYTES)
         suffix = format_suffix(path) if path else ""
-        for signature, what in _UNSUPPORTED.items():
-            if start.startswith(signature):
-                raise PolarityError(f"it is {what}")
+
         binary = next((kind for mark, kind in _BINARY.items() if start.startswith(mark)), None)
         if binary and not seekable:
             stream = io.BytesIO(stream.read(limits.UNPACKED_BYTES + 1))
             check_unpacked(stream.getbuffer().nbytes)
-        if binary and binary != ".zip":
-            suffix = binary
+        if binary == ARCHIVE:
+            stream, suffix = _in_zip(stream, whole, stack)
         elif binary:
-            archive = stack.enter_context(zipfile.ZipFile(stream))
-            is_workbook = not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
-            if whole or is_workbook:
-                check_unpacked(sum(member.file_size for member in archive.infolist()))
-            if is_workbook:
-                suffix = WORKBOOK
-            else:
-                name = only_member(archive)
-                stream, suffix = stack.enter_context(archive.open(name)), format_suffix(Path(name))
+            suffix = binary
         else:
-            if start and suffix in _BINARY.values() and suffix != ".zip":
+            _refuse_unsupported(start)
+            if start and suffix in _BINARY.values() and suffix != ARCHIVE:
                 raise PolarityError(f"it is not a real {suffix} file, whatever its name says")
+            if not start or suffix == ARCHIVE:
+                suffix = ""
             if packing := next((v for k, v in _SIGNATURES.items() if start.startswith(k)), None):
                 stream = stack.enter_context(COMPRESSORS[packing](stream))
+                _refuse_unsupported(stream.peek(_FIRST_BYTES))
                 if whole and seekable:
                     measure(stream)
-            if stream.peek(262)[257:262] == b"ustar":
-                raise PolarityError("it is a tar archive; unpack it and name the file or folder")
-        yield Opened(stream, suffix if start else "", seekable)
+        yield Opened(stream, suffix, seekable)
+
+
+def _refuse_unsupported(start: bytes) -> None:
+    for signature, what in _UNSUPPORTED.items():
+        if re.match(signature, start, re.DOTALL):
+            raise PolarityError(f"it is {what}")
+    if start[257:262] == b"ustar":
+        raise PolarityError("it is a tar archive; unpack it and name the file or folder")
+
+
+def _in_zip(stream: IO[bytes], whole: bool, stack: ExitStack) -> tuple[IO[bytes], str]:
+    """The one file in it and its suffix, or else the archive itself and what kind it is."""
+    archive = stack.enter_context(zipfile.ZipFile(stream))
+    is_workbook = not _WORKBOOK_PARTS.isdisjoint(archive.namelist())
+    files = [] if is_workbook else files_in(archive)
+    if whole or len(files) != 1:
+        check_unpacked(sum(member.file_size for member in archive.infolist()))
+    if is_workbook:
+        return stream, WORKBOOK
+    if len(files) != 1:
+        return stream, ARCHIVE
+
+    member: Any = stack.enter_context(archive.open(files[0]))
+    _refuse_unsupported(member.peek(_FIRST_BYTES))
+    suffix = format_suffix(PurePosixPath(files[0]))
+    if suffix == ARCHIVE:
+        raise PolarityError("it is an archive within an archive; unpack it first")
+    return member, suffix
 
 
 def measure(stream: IO[bytes]) -> None:
@@ -109,22 +143,17 @@ def measure(stream: IO[bytes]) -> None:
     stream.seek(position)
 
 
-def only_member(archive: zipfile.ZipFile) -> str:
+def files_in(archive: zipfile.ZipFile) -> list[str]:
+    """The names of those that could hold data."""
     files = [
         member
         for member in archive.infolist()
         if not member.is_dir()
         and not PurePosixPath(member.filename).name.lower().startswith((".", "readme", "license"))
     ]
-    names = [member.filename for member in files]
-    if len(files) != 1:
-        raise PolarityError(
-            f"it is an archive of {len(names):,} files {names[:5]}; "
-            "unpack it and name one file or a folder"
-        )
-    if files[0].flag_bits & 1:
+    if any(member.flag_bits & 1 for member in files):
         raise PolarityError("it is protected by a password; unpack it first")
-    return names[0]
+    return [member.filename for member in files]
 
 
 def text_blocks(stream: IO[bytes], encoding: str | None, notes: list[str]) -> Iterator[str]:

@@ -1,22 +1,32 @@
 """Any input format as a stream of DataFrames. Every use of a user's file starts here."""
 
 import os
-import re
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, compress, islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, Self
 
 import pandas as pd
 
 from polarity.errors import PolarityError
 from polarity.tabular.archives import DAMAGE, check_unpacked
 from polarity.tabular.cells import lacks_guards, unguarded
-from polarity.tabular.formats import arff, arrow, delimited, folders, lines, records
+from polarity.tabular.formats import annotations, arff, arrow, delimited, folders, lines, records
 from polarity.tabular.formats.workbook import read_sheet
 from polarity.tabular.names import distinct_names
-from polarity.tabular.opening import WORKBOOK, Opened, lines_of, measure, open_bytes, text_blocks
+from polarity.tabular.opening import (
+    ARCHIVE,
+    WORKBOOK,
+    Opened,
+    files_in,
+    format_suffix,
+    lines_of,
+    measure,
+    open_bytes,
+    text_blocks,
+)
 from polarity.utils import limits
 from polarity.utils.decoding import checked
 
@@ -26,6 +36,16 @@ FROM_JSON_LINES = "polarity.json_lines"
 #: Set in `DataFrame.attrs` to the columns that hold text only because their file has no types.
 UNTYPED = "polarity.untyped"
 _SAMPLE_LINES = 2_000
+_DOCCANO_FORMATS = ({".jsonl"}, {".json"}, {".csv"})
+
+
+class ColumnNames(tuple[str, ...]):
+    """For `DataFrame.attrs`, which pandas copies deeply whenever a column is taken."""
+
+    __slots__ = ()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 @dataclass
@@ -78,10 +98,43 @@ class TableReader:
                 yield from self._batched(self._weighed(rows), layout.columns)
             elif suffix in (".parquet", ".arrow"):
                 yield from arrow.frames(stream, suffix, self.size, BATCH_BYTES, self.whole)
+            elif suffix == ARCHIVE:
+                yield from self._batched(self._members_rows(stream))
             else:
                 yield from self._text(opened)
 
+    def _members_rows(self, stream: IO[bytes]) -> list[annotations.Record]:
+        """From doccano's zip, which is the only archive of several files that makes one table."""
+        with zipfile.ZipFile(stream) as archive:
+            files = files_in(archive)
+            suffixes = {format_suffix(Path(name)) for name in files}
+            rows = None
+            if suffixes in _DOCCANO_FORMATS and not any(map(folders.split_of, files)):
+                members = {name: self._member_records(archive, name) for name in files}
+                rows = annotations.doccano_rows(members, self.notes)
+        if rows is None:
+            raise PolarityError(
+                f"it is an archive of {len(files):,} files {files[:5]}; "
+                "unpack it and name one file or a folder"
+            )
+        return rows
+
+    def _member_records(self, archive: zipfile.ZipFile, name: str) -> list[annotations.Record]:
+        """Nothing for an empty file, which a member who has labelled nothing may get."""
+        if archive.getinfo(name).file_size <= len("[]\n"):
+            return []
+        reader = replace(self, notes=[])
+        with archive.open(name) as stream:
+            try:
+                frames = list(reader._text(Opened(stream, format_suffix(Path(name)), False)))
+            except PolarityError as error:
+                raise PolarityError(f"{name}: {error}") from None
+        self.notes += [f"{name}: {note}" for note in reader.notes]
+        table = pd.concat(frames, ignore_index=True)
+        return table.where(table.notna(), None).to_dict("records")
+
     def _folder(self, folder: Path) -> Iterator[pd.DataFrame]:
+        folder = folders.data_folder(folder, self.notes)
         if splits := folders.split_sources(folder):
             yield from with_splits({n: self._joined(p) for n, p in splits.items()}, self.notes)
         elif files := folders.shards(folder) or folders.paired_in(folder):
@@ -93,12 +146,10 @@ class TableReader:
     def _joined(self, paths: list[Path]) -> Iterator[pd.DataFrame]:
         """The rows of one split: from a list of texts and one of labels, or from its shards."""
         if pair := folders.paired(paths):
-            rows = folders.paired_rows(*pair, self.encoding)
+            rows = folders.paired_rows(*pair, self.encoding, self.notes)
             yield from self._batched(self._weighed(rows), ["text", "label"])
             return
-        if len({re.sub(r"\d+", "", path.name) for path in paths}) > 1:
-            listed = ", ".join(path.name for path in paths[:5])
-            raise PolarityError(f"several files could hold one split: {listed}; keep one of them")
+        folders.check_shards(paths, self.notes)
         for path in paths:
             reader = replace(self, source=path, notes=[])
             yield from reader
@@ -115,15 +166,17 @@ class TableReader:
             yield from _as_typed(self._batched(*arff.table(lines_of(blocks))), None)
         elif not records.is_json(start, suffix):
             rows, columns, separator = self._line_rows(lines_of(blocks), suffix)
+            if annotations.is_annotation(columns):
+                rows, columns = annotations.annotated_table(rows, columns, self.notes)
             yield from _as_typed(self._batched(rows, columns), separator)
         elif records.is_json_lines(start, suffix):
-            for frame in self._batched(records.line_records(lines_of(blocks))):
+            for frame in self._batched(records.line_records(lines_of(blocks), self.notes)):
                 frame.attrs[FROM_JSON_LINES] = True
                 yield frame
         else:
             if opened.seekable:
                 measure(opened.stream)
-            yield from self._batched(records.document_records(blocks))
+            yield from self._batched(records.document_records(blocks, self.notes))
 
     def _line_rows(
         self, rest: Iterator[str], suffix: str
@@ -147,8 +200,9 @@ class TableReader:
                 return lines.at_rows(every), ["text", "label"], None
         if guess:
             self.notes += guess.layout.describe()
-            return delimited.table_rows(every, guess), guess.layout.columns, guess.dialect.delimiter
-        name, rows = lines.single_column(every, suffix, self.asked)
+            table = delimited.table_rows(every, guess, self.notes)
+            return table, guess.layout.columns, guess.dialect.delimiter
+        name, rows = lines.single_column(every, suffix, self.asked, self.notes)
         return rows, [name], "," if suffix == ".csv" else None
 
     def _check_size(self, size: int) -> None:
@@ -218,12 +272,19 @@ def _as_typed(frames: Iterable[pd.DataFrame], separator: str | None) -> Iterator
     """A text file's frames, without the apostrophes that kept a spreadsheet from running it."""
     ours = None
     for frame in frames:
+        plain = frame
         if separator is not None:
+            # One array, since setting a column of a frame takes time for each of the others.
+            cells = frame.to_numpy(copy=True)
             if ours is None:
-                ours = [not lacks_guards(series.tolist()) for _, series in frame.items()]
-            for name, series in compress(list(frame.items()), ours):
-                if (plain := unguarded(cells := series.tolist(), separator)) is not cells:
-                    frame[name] = pd.Series(plain, dtype=object)
-            frame.columns = distinct_names(unguarded(list(frame.columns), separator))
-        frame.attrs[UNTYPED] = tuple(frame.columns)
-        yield frame
+                ours = [
+                    at for at, column in enumerate(cells.T) if not lacks_guards(column.tolist())
+                ]
+            for position in ours:
+                column = cells[:, position].tolist()
+                if (changed := unguarded(column, separator)) is not column:
+                    cells[:, position] = changed
+            header = distinct_names(unguarded(list(frame.columns), separator))
+            plain = pd.DataFrame(cells, columns=header, dtype=object)
+        plain.attrs[UNTYPED] = ColumnNames(plain.columns)
+        yield plain

@@ -10,8 +10,10 @@ from typing import NamedTuple, TypeVar
 
 from polarity.errors import PolarityError
 from polarity.tabular import names
+from polarity.tabular.formats.ragged import Pattern, evened
 from polarity.tabular.layout import (
     SAMPLE_ROWS,
+    Grid,
     Layout,
     find_layout,
     holds_classes,
@@ -46,6 +48,7 @@ class Guess(NamedTuple):
     typed: bool
     #: The share of rows that have the usual number of cells.
     regular: float
+    pattern: Pattern
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -127,24 +130,40 @@ def _are_rows(lines: list[str], width: int) -> bool:
     return last in kinds
 
 
-def table_rows(lines: Iterable[str], guess: Guess) -> Iterator[Sequence[str]]:
+def table_rows(lines: Iterable[str], guess: Guess, notes: list[str]) -> Iterator[Sequence[str]]:
     width = len(guess.layout.columns)
+    previous: list[str] = []
+    previous_number = short_rows = 0
     for number, row in islice(split_rows(lines, guess.dialect), guess.layout.start, None):
-        if len(row) != width:
-            if not "".join(row).strip():
-                if width > 1:
-                    continue
-                row = [""]
-            elif not width < len(row) <= guess.width or "".join(row[width:]).strip():
-                separator = SEPARATORS[guess.dialect.delimiter]
-                advice = f"a {separator}" if len(row) > width else "a line break"
-                raise PolarityError(
-                    f"line {number:,} has {len(row):,} {separator}-separated cells where the table "
-                    f"has {width:,}: {guess.dialect.delimiter.join(row)[:60]!r}. Mend or remove "
-                    f"that line; a text with {advice} in it must be in double quotes"
-                )
-            del row[width:]
-        yield tuple(row)  # The garbage collector rescans lists, but not tuples of strings.
+        if len(row) == width:
+            # The rest of a broken text can have as many separators as a whole row.
+            if 0 < len(previous) < width and guess.pattern.contradicts(row[:1]):
+                raise _uneven(previous_number, previous, width, guess.dialect.delimiter)
+            yield tuple(row)  # The garbage collector rescans lists, but not tuples of strings.
+        elif not "".join(row).strip():
+            if width == 1:
+                yield ("",)
+            continue
+        elif width < len(row) <= guess.width and not "".join(row[width:]).strip():
+            yield tuple(row[:width])
+        elif len(row) < width and guess.pattern.is_whole(row, previous, width):
+            short_rows += 1
+            yield (*row, *[""] * (width - len(row)))
+        else:
+            raise _uneven(number, row, width, guess.dialect.delimiter)
+        previous, previous_number = row, number
+    if short_rows:
+        notes.append(f"{short_rows:,} rows lack their last cells, which are read as empty")
+
+
+def _uneven(number: int, row: list[str], width: int, delimiter: str) -> PolarityError:
+    separator = SEPARATORS[delimiter]
+    advice = f"a {separator}" if len(row) > width else "a line break"
+    return PolarityError(
+        f"line {number:,} has {len(row):,} {separator}-separated cells where the table "
+        f"has {width:,}: {delimiter.join(row)[:60]!r}. Mend or remove "
+        f"that line; a text with {advice} in it must be in double quotes"
+    )
 
 
 def guess_table(lines: list[str], asked: Sequence[str], expected: bool) -> Guess | None:
@@ -152,7 +171,7 @@ def guess_table(lines: list[str], asked: Sequence[str], expected: bool) -> Guess
 
     `expected` says that the file's name or its use calls for a table, so less evidence will do.
     """
-    return best_reading(lines, lambda dialect: _try(lines, dialect, asked, expected))
+    return best_reading(lines, lambda dialect: _guess_in(dialect, lines, asked, expected))
 
 
 def best_reading(
@@ -181,34 +200,65 @@ def _dialects(lines: list[str], separator: str) -> Iterator[Dialect]:
     yield Dialect(separator, spaced)
 
 
-def _try(lines: list[str], dialect: Dialect, asked: Sequence[str], expected: bool) -> Guess | None:
-    grid = sample_grid(lines, dialect)
+def _guess_in(
+    dialect: Dialect, lines: list[str], asked: Sequence[str], expected: bool
+) -> Guess | None:
+    """The table that the lines make in this dialect, if they make one."""
+    grid: Grid = sample_grid(lines, dialect)
     width = usual_width(grid)
     if not 1 < width <= 10 * limits.COLUMNS:
         return None
+    if len(set(map(len, grid))) > 1:
+        grid = evened(grid, width, dialect.delimiter)
+        width = usual_width(grid)
+
     layout = find_layout(grid, asked)
-    if layout.named and len(grid[layout.start - 1]) == 1:
-        return None
     body = [row for row in grid[layout.start :] if "".join(row).strip()]
-    full = [row for row in body if len(row) == width]
-    regular = len(full) / len(body) if body else 1.0
-    columns = list(zip(*full, strict=True))
+    full_rows = [row for row in body if len(row) == width]
+    regular = len(full_rows) / len(body) if body else 1.0
+    columns = zip(*full_rows, strict=True)
     typed = regular >= 0.5 and any(holds_values(each) or holds_classes(each) for each in columns)
-    # In prose, a space follows each comma.
-    spaced = dialect.skipinitialspace or 2 * sum(row[-1][:1] == " " for row in full) > len(full)
-    prose = spaced and dialect.delimiter != "\t"
+    guess = Guess(dialect, layout, width, typed, regular, Pattern(full_rows))
+
     if layout.named:
-        # "Good food, overall" is a sentence, unless the lines below it are split alike.
-        sentence = dialect.skipinitialspace or grid[layout.start - 1][-1].startswith(" ")
-        fits = not sentence or (regular >= 0.9 and bool(body))
+        is_table = _is_header(grid[layout.start - 1], guess, bool(body))
     elif expected:
-        one_column = len(grid[0]) == 1 and names.is_named(grid[0][0], names.TEXT)
-        fits = typed or (regular >= 0.9 and not prose and not one_column)
-    elif prose:
-        fits = regular >= 0.9 and any(len(each) > 20 and holds_values(each) for each in columns)
+        is_table = _is_likely_table(grid[0], full_rows, guess)
     else:
-        telling = typed or dialect.delimiter == "\t" or len(full) > 2
-        fits = telling and regular >= (0.6 if typed else 0.9)
-    if not fits:
-        return None
-    return Guess(dialect, layout, width, typed, regular)
+        is_table = _is_plainly_table(full_rows, guess)
+    return guess if is_table else None
+
+
+def _is_header(row: Sequence[str], guess: Guess, has_body: bool) -> bool:
+    """Whether a row with a known name in it heads a table of several columns."""
+    if len(row) == 1:
+        return False
+    # "Good food, overall" is a sentence, unless the lines below it are split alike.
+    if guess.dialect.skipinitialspace or row[-1].startswith(" "):
+        return has_body and guess.regular >= 0.9
+    return True
+
+
+def _is_likely_table(first_row: Sequence[str], full_rows: Grid, guess: Guess) -> bool:
+    if guess.typed:
+        return True
+    if len(first_row) == 1 and names.is_named(first_row[0], names.TEXT):
+        return False
+    return guess.regular >= 0.9 and not _is_prose(full_rows, guess.dialect)
+
+
+def _is_plainly_table(full_rows: Grid, guess: Guess) -> bool:
+    if _is_prose(full_rows, guess.dialect):
+        has_values = any(map(holds_values, zip(*full_rows, strict=True)))
+        return has_values and len(full_rows) > 20 and guess.regular >= 0.9
+    if guess.typed:
+        return guess.regular >= 0.6
+    return guess.regular >= 0.9 and (guess.dialect.delimiter == "\t" or len(full_rows) > 2)
+
+
+def _is_prose(rows: Grid, dialect: Dialect) -> bool:
+    """Whether a space follows the separators, as it follows each comma in a sentence."""
+    if dialect.delimiter == "\t":
+        return False
+    spaced = sum(row[-1].startswith(" ") for row in rows)
+    return dialect.skipinitialspace or spaced > len(rows) / 2

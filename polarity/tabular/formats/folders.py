@@ -1,6 +1,7 @@
 """Folders: a subfolder of texts for each class, or a table or a pair of lists for each split."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,28 +9,82 @@ from pathlib import Path
 from polarity.errors import PolarityError
 from polarity.tabular import names
 from polarity.tabular.opening import format_suffix, lines_of
-from polarity.utils.decoding import read_text
+from polarity.utils.decoding import read_text, read_texts
 
 COLUMNS = ["file", "label", "text"]
 _UNLABELLED = {"unsup", "unlabelled", "unlabeled"}
 _MAPPINGS = {"mapping", "labelmap", "labelmapping", "classes", "labelnames", "id2label"}
+# One folder up, a name such as classes.txt is as likely to belong to other data.
+_SHARED_MAPPING = "mapping.txt"
 _ARROW = (".arrow", ".parquet")
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".arff", ".zip")
 _MAPPED = re.compile(r"\s*([-+]?\d+)[\s,:=;]+(.+)|(.+?)[\s,:=;]+([-+]?\d+)\s*$")
+# As the Hugging Face Hub names a shard: its number, their count, and sometimes a hash.
+_SHARD = re.compile(r"-(\d{5})-of-(\d{5})(?:-[0-9a-f]{8,})?")
+_DEEPEST_DATA = 2
+_SHOWN_LABELS = 5
+
+
+def data_folder(folder: Path, notes: list[str]) -> Path:
+    """The folder itself, or the one inside it that has the tables, as in a dataset's repository."""
+    if split_sources(folder) or shards(folder):
+        return folder
+    holders = _table_folders(folder, _DEEPEST_DATA)
+    if not holders:
+        return folder
+    places = [holder.relative_to(folder).as_posix() for holder in holders]
+    if len(holders) > 1 and "data" not in places:
+        raise PolarityError(f"several of its folders hold a dataset: {places[:5]}; name one")
+    place = "data" if "data" in places else places[0]
+    notes.append(f"read the files in {place}")
+    return folder / place
+
+
+def _table_folders(folder: Path, depth: int) -> list[Path]:
+    holders = []
+    for inner in filter(Path.is_dir, _listed(folder)):
+        # A class's folder may have a text such as "train delays.txt".
+        training = split_sources(inner).get("train", [])
+        has_tables = any(path.is_dir() or format_suffix(path) in _TABLES for path in training)
+        if has_tables or shards(inner) or (training and inner.name == "data"):
+            holders.append(inner)
+        elif depth > 1:
+            holders += _table_folders(inner, depth - 1)
+    return holders
+
+
+def split_of(name: str) -> str | None:
+    """The one split that a file's name mentions."""
+    splits = {names.SPLITS[word] for word in names.words(name) if word in names.SPLITS}
+    return splits.pop() if len(splits) == 1 else None
 
 
 def split_sources(folder: Path) -> dict[str, list[Path]]:
     """The files, or else the subfolder, that hold each split. It is empty if none is named so."""
-    found: dict[str, list[Path]] = {}
+    sources: dict[str, list[Path]] = {}
     for path in _listed(folder):
-        splits = {names.SPLITS[word] for word in names.words(path.name) if word in names.SPLITS}
+        if (split := split_of(path.name)) is None:
+            continue
         is_table = path.is_dir() or format_suffix(path) in (*_TABLES, *_ARROW, ".txt", "")
-        if len(splits) == 1 and (is_table or path.suffix[1:].lower() in names.SPLITS):
-            found.setdefault(splits.pop(), []).append(path)
-    if not found and (folder / "data").is_dir():  # As a dataset's repository has it.
-        return split_sources(folder / "data")
+        if is_table or path.suffix[1:].lower() in names.SPLITS:
+            sources.setdefault(split, []).append(path)
     # Texts such as "test drive.txt" are no split.
-    return {name: found[name] for name in names.PARTS if name in found} if "train" in found else {}
+    if "train" not in sources:
+        return {}
+    return {split: sources[split] for split in names.PARTS if split in sources}
+
+
+def check_shards(paths: list[Path], notes: list[str]) -> None:
+    """Refuse files that are not the parts of one table, and note any part that is missing."""
+    series = {re.sub(r"\d+", "", _SHARD.sub("", path.name)) for path in paths}
+    numbered = [shard for path in paths if (shard := _SHARD.search(path.name))]
+    counts = {int(shard[2]) for shard in numbered}
+    has_repeats = len({shard[1] for shard in numbered}) < len(numbered)
+    if len(series) > 1 or len(counts) > 1 or has_repeats:
+        listed = ", ".join(path.name for path in paths[:5])
+        raise PolarityError(f"several files could hold one split: {listed}; keep one of them")
+    if counts and len(numbered) < max(counts):
+        notes.append(f"only {len(numbered)} of {max(counts)} shards are there: {paths[0].name}")
 
 
 def shards(folder: Path) -> list[Path]:
@@ -55,21 +110,62 @@ def paired_in(folder: Path) -> tuple[Path, Path] | None:
     return paired(files) if all(path.is_file() for path in files) else None
 
 
-def paired_rows(texts: Path, labels: Path, encoding: str | None) -> Iterator[list[str]]:
-    """Each text with its label, by name if a mapping lies beside the files or one folder up."""
-    sides = [_lines(path, encoding) for path in (texts, labels)]
-    if len(sides[0]) != len(sides[1]):
-        # An empty line can be a text, but not if the lists agree only without such lines.
-        sides = [[line for line in side if line.strip()] for side in sides]
-    if len(sides[0]) != len(sides[1]):
+def paired_rows(
+    texts: Path, labels: Path, encoding: str | None, notes: list[str]
+) -> Iterator[list[str]]:
+    """Each text with the label on the same line, by name if there is a mapping."""
+    own_notes: list[str] = []
+    text_lines, label_lines = map(_lines, read_texts([texts, labels], encoding, own_notes))
+    notes += [f"{texts.name}: {note}" for note in own_notes]
+
+    if len(text_lines) != len(label_lines):
+        text_lines, label_lines = _single_spaced(text_lines), _single_spaced(label_lines)
+    rows = max(_filled_length(text_lines), _filled_length(label_lines))
+    if min(len(text_lines), len(label_lines)) < rows:
         raise PolarityError(
-            f"{texts.name} has {len(sides[0]):,} texts and {labels.name} has {len(sides[1]):,} "
-            "labels; each line of one needs its line in the other"
+            f"{texts.name} has {_filled_length(text_lines):,} texts and {labels.name} has "
+            f"{_filled_length(label_lines):,} labels, empty lines included; "
+            "each line of one needs its line in the other"
         )
-    nearby = (path for folder in labels.resolve().parents[:2] for path in _listed(folder))
-    mapping = next((_mapping(path, encoding) for path in nearby if _is_mapping(path)), {})
-    for text, label in zip(*sides, strict=True):
+
+    mapping = _label_names(labels, {line.strip() for line in label_lines}, encoding, notes)
+    for text, label in zip(text_lines[:rows], label_lines[:rows], strict=True):
         yield [text, mapping.get(label.strip(), label)]
+
+
+def _single_spaced(lines: list[str]) -> list[str]:
+    """Without the empty lines of a list that has one after each of its entries."""
+    filled = lines[: _filled_length(lines)]
+    if len(filled) > 3 and all(filled[::2]) and not any(filled[1::2]):
+        return filled[::2]
+    return lines
+
+
+def _filled_length(lines: list[str]) -> int:
+    """How many lines there are before the empty ones at the end."""
+    length = len(lines)
+    while length and not lines[length - 1].strip():
+        length -= 1
+    return length
+
+
+def _label_names(
+    labels: Path, used: set[str], encoding: str | None, notes: list[str]
+) -> dict[str, str]:
+    """From the nearest mapping that names any of the `used` labels."""
+    beside = filter(_is_mapping, _listed(labels.parent))
+    above = labels.parent.resolve().parent / _SHARED_MAPPING
+    for path in filter(Path.is_file, [*beside, above]):
+        mapping = _mapping(path, encoding)
+        if used.isdisjoint(mapping):
+            continue
+        place = os.path.relpath(path.parent.resolve() / path.name, labels.parent.resolve())
+        shown = ", ".join(map(" ".join, list(mapping.items())[:_SHOWN_LABELS]))
+        note = f"{place} names the labels: {shown}"
+        if note not in notes:
+            notes.append(note)
+        return mapping
+    return {}
 
 
 def _is_mapping(path: Path) -> bool:
@@ -78,7 +174,7 @@ def _is_mapping(path: Path) -> bool:
 
 def _mapping(path: Path, encoding: str | None) -> dict[str, str]:
     """From lines such as `0 negative`, from JSON, or from the names alone, counted from 0."""
-    lines = [line.strip() for line in _lines(path, encoding) if line.strip()]
+    lines = [line.strip() for line in _lines(read_text(path, encoding)) if line.strip()]
     if path.suffix.lower() == ".json":
         try:
             listed = json.loads("".join(lines))
@@ -91,8 +187,8 @@ def _mapping(path: Path, encoding: str | None) -> dict[str, str]:
     return numbered or {str(number): name for number, name in enumerate(lines)}
 
 
-def _lines(path: Path, encoding: str | None) -> list[str]:
-    return [line.rstrip("\r\n") for line in lines_of([read_text(path, encoding)])]
+def _lines(text: str) -> list[str]:
+    return [line.rstrip("\r\n") for line in lines_of([text])]
 
 
 def _listed(folder: Path) -> list[Path]:
@@ -115,12 +211,9 @@ def class_rows(
         raise PolarityError(f"it has no .txt files{where}, and no file or folder named train")
     if len(texts) < len(files):
         notes.append(f"skipped {len(files) - len(texts):,} files that are not texts of a class")
-    for file in texts:
-        yield [
-            file.as_posix(),
-            file.parts[0] if file.parent.name else "",
-            read_text(folder / file, encoding),
-        ]
+    contents = read_texts([folder / file for file in texts], encoding, notes)
+    for file, text in zip(texts, contents, strict=True):
+        yield [file.as_posix(), file.parts[0] if file.parent.name else "", text]
 
 
 def _is_text(file: Path) -> bool:

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from polarity.errors import PolarityError
 from polarity.tabular import names
 from polarity.tabular.formats.delimited import NO_SEPARATOR, Dialect, split_rows
-from polarity.tabular.layout import holds_classes, holds_values
+from polarity.tabular.layout import (
+    SAMPLE_ROWS,
+    holds_classes,
+    holds_values,
+    is_question_above_answers,
+)
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?=\s))?(?:\s+|$)")
 
@@ -46,15 +51,21 @@ def at_rows(lines: Iterable[str]) -> Iterator[list[str]]:
 
 
 def single_column(
-    lines: Iterable[str], suffix: str, asked: Sequence[str]
+    lines: Iterable[str], suffix: str, asked: Sequence[str], notes: list[str]
 ) -> tuple[str, Iterator[list[str]]]:
     """The column's name and its rows."""
     if suffix == ".csv":
         rows = (row or [""] for _, row in split_rows(lines, Dialect(NO_SEPARATOR)))
     else:
         rows = ([line.rstrip("\r\n")] for line in lines)
-    first = next(rows)
-    may_have_header = suffix != ".txt" and names.is_named(first[0], names.TEXT)
-    if may_have_header or first[0].strip() in asked:
-        return first[0], rows
-    return "text", chain([first], rows)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    first = sample[0][0]
+
+    has_header = first.strip() in asked or (suffix != ".txt" and names.is_named(first, names.TEXT))
+    is_table = suffix in (".csv", ".tsv")
+    if is_table and not has_header and is_question_above_answers([row[0] for row in sample]):
+        notes.append(f"the first line is a question, and so the header: {first!r}")
+        has_header = True
+    if has_header:
+        return first, chain(sample[1:], rows)
+    return "text", chain(sample, rows)

@@ -3,18 +3,20 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from statistics import multimode
+from itertools import chain, islice
 from typing import Any
 
 from polarity.errors import PolarityError
 from polarity.labels import strength
 from polarity.tabular.archives import check_unpacked
+from polarity.tabular.formats import annotations
+from polarity.tabular.formats.annotations import Record
+from polarity.tabular.formats.pages import unpaged
 from polarity.utils import limits
 
-Record = dict[str, Any]
-
-_ANSWERS = frozenset(["annotations", "completions"])
 LINES_SUFFIXES = (".jsonl", ".ndjson")
+# A task that nobody has labelled lacks the fields that mark an annotation.
+_SAMPLE_RECORDS = 1000
 _START = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*(\[|\{|"[^\n]*"\s*[,\]]))')
 # Raw tabs and line breaks inside a string are common, and can mean only one thing.
 _DECODER = json.JSONDecoder(strict=False)
@@ -34,19 +36,26 @@ def is_json_lines(start: str, suffix: str) -> bool:
     return bool(rest) or (isinstance(value, dict) and (suffix in LINES_SUFFIXES or _is_row(value)))
 
 
-def line_records(lines: Iterable[str]) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        if not line.isspace():
-            yield _record(_parse(line, number))
+def line_records(lines: Iterable[str], notes: list[str]) -> Iterator[Record]:
+    values = (_parse(line, number) for number, line in enumerate(lines, 1) if not line.isspace())
+    return _records(values, notes)
 
 
-def document_records(blocks: Iterable[str]) -> Iterator[Record]:
+def document_records(blocks: Iterable[str], notes: list[str]) -> Iterator[Record]:
     pieces, size = [], 0
     for block in blocks:
         size += len(block)
         check_unpacked(size)
         pieces.append(block)
-    return map(_record, _rows(_parse("".join(pieces), 1)))
+    return _records(_rows(_parse("".join(pieces), 1)), notes)
+
+
+def _records(values: Iterable[Any], notes: list[str]) -> Iterator[Record]:
+    records = map(_record, unpaged(values, notes))
+    sample = list(islice(records, _SAMPLE_RECORDS))
+    if any(map(annotations.is_annotation, sample)):
+        return annotations.annotated_rows(chain(sample, records), notes)
+    return chain(sample, records)
 
 
 def _parse(text: str, line: int) -> Any:
@@ -85,27 +94,7 @@ def _record(value: Any) -> Record:
         return {f"column {position}": cell for position, cell in enumerate(value, 1)}
     if not isinstance(value, dict):
         return {"text": value}
-    is_task = isinstance(value.get("data"), dict) and not _ANSWERS.isdisjoint(value)
-    return _label_studio(value) if is_task else value
-
-
-def _label_studio(task: Record) -> Record:
-    """The task's data, and each question's commonest answer. A tie gives none."""
-    votes: dict[str, list[Any]] = {}
-    for annotation in _objects(*(task.get(key) for key in _ANSWERS)):
-        for result in () if annotation.get("was_cancelled") else _objects(annotation.get("result")):
-            for value in _objects([result.get("value")]):
-                if (answer := value.get("choices", value.get("rating"))) is not None:
-                    votes.setdefault(str(result.get("from_name", "label")), []).append(answer)
-    answers = {}
-    for question, given in votes.items():
-        best = multimode(map(json.dumps, given))
-        answers[question] = json.loads(best[0]) if len(best) == 1 else None
-    return {"id": task.get("id"), **task["data"], **answers}
-
-
-def _objects(*lists: Any) -> list[Record]:
-    return [item for each in lists if isinstance(each, list) for item in each if type(item) is dict]
+    return annotations.task_row(value) if annotations.is_task(value) else value
 
 
 def _is_row(value: Record) -> bool:
@@ -114,27 +103,58 @@ def _is_row(value: Record) -> bool:
 
 def _rows(document: Any) -> list[Any]:
     """The rows of a list, of a list inside a wrapper, or of one of the layouts of pandas."""
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    keys, values = list(document), list(document.values())
-    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+    if isinstance(document, list):
+        return document
+    if not isinstance(document, dict) or not document:
+        return [document]
+
+    if _is_split_layout(document):
         columns = list(map(str, document["columns"]))
-        if all(isinstance(row, list) and len(row) == len(columns) for row in document["data"]):
-            return [dict(zip(columns, row, strict=True)) for row in document["data"]]
-    tables = [k for k, v in document.items() if isinstance(v, list) and v and type(v[0]) is dict]
+        return [dict(zip(columns, row, strict=True)) for row in document["data"]]
+
+    tables = [key for key, value in document.items() if _is_list_of_objects(value)]
+    if len(tables) > 1:
+        # An API lists what went wrong beside its results.
+        tables = [key for key in tables if key != "errors"]
     if len(tables) > 1:
         raise PolarityError(f"it holds several lists of rows, {tables}; save one on its own")
     if tables:
         return document[tables[0]]
-    if values and all(isinstance(value, list) for value in values):
-        if all(strength(key) is not None for key in keys):
-            return [{"text": text, "label": key} for key in keys for text in document[key]]
-        if len(set(map(len, values))) > 1:
-            raise PolarityError(f"its lists {keys[:10]} differ in length")
-        return [dict(zip(keys, row, strict=True)) for row in zip(*values, strict=True)]
-    if values and all(isinstance(value, dict) for value in values):
-        if all(key.isdigit() for key in values[0]):
-            rows = dict.fromkeys(row for value in values for row in value)
-            return [{key: document[key].get(row) for key in keys} for row in rows]
-        return _rows(values[0]) if len(values) == 1 else values
+
+    if all(isinstance(value, list) for value in document.values()):
+        return _rows_of_lists(document)
+    if all(isinstance(value, dict) for value in document.values()):
+        return _rows_of_objects(document)
     return [document]
+
+
+def _is_split_layout(document: Record) -> bool:
+    """Whether it has the columns' names, and then each row as a list."""
+    columns, rows = document.get("columns"), document.get("data")
+    if not (isinstance(columns, list) and isinstance(rows, list)):
+        return False
+    return all(isinstance(row, list) and len(row) == len(columns) for row in rows)
+
+
+def _is_list_of_objects(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _rows_of_lists(lists: dict[str, list[Any]]) -> list[Record]:
+    """From a list of texts for each class, or a list of cells for each column."""
+    if all(strength(key) is not None for key in lists):
+        return [{"text": text, "label": label} for label, texts in lists.items() for text in texts]
+    if len(set(map(len, lists.values()))) > 1:
+        raise PolarityError(f"its lists {list(lists)[:10]} differ in length")
+    return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+
+
+def _rows_of_objects(objects: dict[str, Record]) -> list[Any]:
+    """From an object for each column, with row numbers as keys; one for each row; or a wrapper."""
+    first = next(iter(objects.values()))
+    if all(key.isdigit() for key in first):
+        numbers = dict.fromkeys(chain.from_iterable(objects.values()))
+        return [{name: cells.get(number) for name, cells in objects.items()} for number in numbers]
+    if len(objects) == 1:
+        return _rows(first)
+    return list(objects.values())

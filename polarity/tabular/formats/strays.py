@@ -8,8 +8,8 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from itertools import product
-from typing import IO, Any
+from itertools import islice, product
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,26 @@ _WIDE = re.compile(rb'c r="[A-Z]{2}')
 _ODS_SHEETS = "content.xml"
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(\s[^<>]*?|)/?>")
 _ODS_REPEATS = re.compile(rb'-repeated="([0-9]{1,9})"')
+_ODS_SPAN = re.compile(rb'number-rows-spanned="([0-9]{1,9})"')
 # A stray lies beyond this many empty rows or columns, with few other cells.
 _ROW_GAP, _COLUMN_GAP, _MOST_STRAYS = 1000, 20, 10
 
 #: A filled cell's row and column, from 1, and then the stretch of XML that fills it.
 Places = list[tuple[int, ...]]
+#: The row and column, from 0, of the first and the last cell of a merged range.
+Merge = tuple[tuple[int, int], tuple[int, int]]
+
+
+class _OdsCell(NamedTuple):
+    #: Of its last repeat, from 1.
+    row: int
+    column: int
+    #: How often it is repeated downwards and across.
+    height: int
+    width: int
+    #: Where its attributes stand in the XML.
+    start: int
+    end: int
 
 
 def without_strays(stream: IO[bytes], notes: list[str]) -> IO[bytes]:
@@ -89,25 +104,50 @@ def _xlsx_places(xml: bytes) -> Places:
     return [(int(cell[3]), _column(cell[2]), *cell.span()) for cell in _CELL.finditer(xml)]
 
 
-def _ods_places(xml: bytes) -> Iterator[Places]:
-    """For each sheet. Cells have no addresses here: they are counted, and may be repeated."""
-    places: Places = []
+def _ods_cells(xml: bytes) -> Iterator[list[_OdsCell]]:
+    """Each sheet's filled cells. They have no addresses: they are counted, and may be repeated."""
+    cells: list[_OdsCell] = []
     row = column = height = 0
     for tag in _ODS_TAG.finditer(xml):
         kind, attributes = tag.groups()
-        times = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        times = int(repeats[1]) if (repeats := _ODS_REPEATS.search(attributes)) else 1
         if kind == b"table":
-            yield places
-            places, row = [], 0
+            yield cells
+            cells, row = [], 0
         elif kind == b"table-row":
             row, column, height = row + times, 0, times
         else:
             column += times
+            # Without its attributes, the cell is empty.
             if b"office:value-type" in attributes:
-                # Without its attributes, the cell is empty.
-                cells = product(_last_few(row, height), _last_few(column, times))
-                places += [cell + tag.span(2) for cell in cells]
-    yield places
+                cells.append(_OdsCell(row, column, height, times, *tag.span(2)))
+    yield cells
+
+
+def _ods_places(xml: bytes) -> Iterator[Places]:
+    for cells in _ods_cells(xml):
+        places: Places = []
+        for cell in cells:
+            repeats = product(_last_few(cell.row, cell.height), _last_few(cell.column, cell.width))
+            places += [(*place, cell.start, cell.end) for place in repeats]
+        yield places
+
+
+def ods_merges(stream: IO[bytes]) -> dict[int, list[Merge]] | None:
+    """The cells that span rows, by their sheet's position. None for another kind of workbook."""
+    with zipfile.ZipFile(stream) as archive:
+        if _ODS_SHEETS not in archive.namelist():
+            return None
+        xml = archive.read(_ODS_SHEETS)
+    merges: dict[int, list[Merge]] = {}
+    if not _ODS_SPAN.search(xml):
+        return merges
+    for sheet, cells in enumerate(islice(_ods_cells(xml), 1, None)):
+        for cell in cells:
+            if span := _ODS_SPAN.search(xml, cell.start, cell.end):
+                top, left = cell.row - 1, cell.column - 1
+                merges.setdefault(sheet, []).append(((top, left), (top + int(span[1]) - 1, left)))
+    return merges
 
 
 def _last_few(last: int, count: int) -> range:

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 
 from polarity.errors import PolarityError, unknown
 from polarity.tabular.cells import cell_text
-from polarity.tabular.formats.strays import clear_strays, without_strays
+from polarity.tabular.formats.strays import Merge, clear_strays, ods_merges, without_strays
 from polarity.tabular.layout import SAMPLE_ROWS, Layout, find_layout
 from polarity.tabular.names import TEXT, distinct_names, mentions
 
@@ -25,6 +25,8 @@ def read_sheet(
     """The sheet's name, its layout and its rows."""
     if is_zip := zipfile.is_zipfile(stream):
         stream = without_strays(stream, notes)
+    # calamine does not give the merged cells of an OpenDocument workbook.
+    spans = ods_merges(stream) if is_zip else None
     stream.seek(0)
     with _blaming("the workbook"):
         book = CalamineWorkbook.from_filelike(stream)
@@ -33,24 +35,29 @@ def read_sheet(
         titles = [page.name for page in listed if page.visible == SheetVisibleEnum.Visible]
     else:
         titles = [_asked_title([page.name for page in listed], str(sheet))]
-    pages = {}
+    pages, order = {}, book.sheet_names
     for title in titles:
         with _blaming(f"the sheet {title!r}"):
-            loaded = book.get_sheet_by_name(title, load_merged_cells=False)
+            loaded = book.get_sheet_by_name(title, load_merged_cells=spans is None)
+            merges = (
+                loaded.merged_cell_ranges if spans is None else spans.get(order.index(title), [])
+            )
         page: Page = partial(_cells, loaded)
         if not is_zip:
             clear_strays(rows := list(page()), notes)
             page = partial(map, _without_end, rows)
         if layout := _layout(page, asked):
-            pages[title] = page, layout
+            pages[title] = page, layout, merges
     if not pages:
         raise PolarityError("it is empty" if sheet is None else f"the sheet {sheet!r} is empty")
-    tables = [title for title, (_, layout) in pages.items() if _is_telling(layout)] or list(pages)
+    tables = [title for title, (_, layout, _) in pages.items() if _is_telling(layout)] or list(
+        pages
+    )
     if len(tables) > 1:
         names = ", ".join(map(repr, tables))
         raise PolarityError(f"several sheets hold a table: {names}. Choose one with --sheet")
-    page, layout = pages[tables[0]]
-    return tables[0], layout, _table_rows(page, layout)
+    page, layout, merges = pages[tables[0]]
+    return tables[0], layout, _filled_down(_table_rows(page, layout), layout.start, merges)
 
 
 @contextmanager
@@ -122,3 +129,24 @@ def _table_rows(page: Page, layout: Layout) -> Iterator[list[Any]]:
         yield from ([None] * width for _ in range(blank))
         blank = 0
         yield row + [None] * (width - len(row))
+
+
+def _filled_down(rows: Iterator[list[Any]], first: int, merges: list[Merge]) -> Iterator[list[Any]]:
+    """Give a merged cell's value to each row that it spans. `first` is the first row's position."""
+    starting: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), (bottom, _) in merges:
+        if bottom > top:
+            starting.setdefault(top, []).append((column, bottom))
+
+    # By column: the value of its latest merged cell, and the last row of that.
+    spanning: dict[int, tuple[Any, int]] = {}
+    for position, row in enumerate(rows, first):
+        # A row with nothing of its own only makes the one above it taller.
+        if spanning and row.count(None) < len(row):
+            for column, (value, bottom) in spanning.items():
+                if position <= bottom:
+                    row[column] = value
+        for column, bottom in starting.get(position, ()):
+            if column < len(row):
+                spanning[column] = row[column], bottom
+        yield row
