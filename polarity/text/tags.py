@@ -16,7 +16,7 @@ _BY_ENDING = (("ly", "RB"), (_ADJECTIVE_ENDINGS, "JJ"), ("ing", "VBG"), ("ed", "
 
 
 @cache
-def _brill() -> dict[str, str]:
+def brill_lexicon() -> dict[str, str]:
     # Reading the file skips textblob's import, which loads all of NLTK.
     listing = package_file("textblob", "en", "en-lexicon.txt").read_text(encoding="utf-8")
     rows = (line.split() for line in listing.splitlines() if not line.startswith(";;;"))
@@ -25,7 +25,7 @@ def _brill() -> dict[str, str]:
 
 def tag(word: str) -> str:
     """A lower-case word's commonest tag, or a guess from its form."""
-    known = _brill().get(word) or _brill().get(word.capitalize())
+    known = brill_lexicon().get(word) or brill_lexicon().get(word.capitalize())
     if known:
         return known
     if not word[0].isalpha():

@@ -207,5 +207,5 @@ def _in_dictionary(word: str, language: Language) -> bool:
 
 def _is_common_english(word: str) -> bool:
     """Brill's lexicon adds the slang of tweets, and "Italian" and "Russians", to the dictionary."""
-    lexicon = tags._brill()
+    lexicon = tags.brill_lexicon()
     return any(lexicon.get(form, "NNP") != "NNP" for form in (word, word.capitalize()))
