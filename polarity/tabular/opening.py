@@ -156,6 +156,20 @@ def files_in(archive: zipfile.ZipFile) -> list[str]:
     return [member.filename for member in files]
 
 
+def only_member(archive: zipfile.ZipFile) -> str:
+    files = files_in(archive)
+    if len(files) != 1:
+        raise not_one_file(files)
+    return files[0]
+
+
+def not_one_file(files: list[str]) -> PolarityError:
+    return PolarityError(
+        f"it is an archive of {len(files):,} files {files[:5]}; "
+        "unpack it and name one file or a folder"
+    )
+
+
 def text_blocks(stream: IO[bytes], encoding: str | None, notes: list[str]) -> Iterator[str]:
     """Decode piece by piece. The encoding stays open until a block has more than ASCII in it."""
     decoder, damaged = None, 0

@@ -24,6 +24,7 @@ from polarity.tabular.opening import (
     format_suffix,
     lines_of,
     measure,
+    not_one_file,
     open_bytes,
     text_blocks,
 )
@@ -113,10 +114,7 @@ class TableReader:
                 members = {name: self._member_records(archive, name) for name in files}
                 rows = annotations.doccano_rows(members, self.notes)
         if rows is None:
-            raise PolarityError(
-                f"it is an archive of {len(files):,} files {files[:5]}; "
-                "unpack it and name one file or a folder"
-            )
+            raise not_one_file(files)
         return rows
 
     def _member_records(self, archive: zipfile.ZipFile, name: str) -> list[annotations.Record]:

@@ -101,7 +101,7 @@ def evened(grid: Grid, width: int, separator: str) -> Grid:
     if not is_wider or any(pattern.contradicts(row) for row in longer if row is not grid[0]):
         full_width = width
 
-    rows = []
+    rows: list[Sequence[str]] = []
     for row in grid:
         is_short = separator != "," and 1 < len(row) < width and pattern.confirms(row)
         if is_short or len(row) >= width:
