@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 #: In place of an answer, for a text that a system was not tested on.
 UNTESTED = -1
 
-_ROUNDS = 2000
+ROUNDS = 2000
 # Resampled tables are held in memory together, so many classes get fewer rounds.
 _MOST_CELLS = 20_000_000
 # How many imagined groups join a resample, and from how many texts they are drawn.
@@ -27,30 +27,30 @@ class Kinds:
     #: How many groups there are of each kind.
     counts: np.ndarray
     #: For each system and seed, a matrix from such counts to a flat confusion table.
-    to_tables: list[list[csr_array]]
+    to_tables: list[list[csc_array]]
     classes: int
 
     def tables(self, drawn: np.ndarray, system: int) -> Iterator[np.ndarray]:
         """For each of the system's seeds, a confusion table for each row of `drawn`."""
         for to_table in self.to_tables[system]:
-            yield (drawn @ to_table).reshape(-1, self.classes, self.classes + 1)
+            yield (to_table @ drawn.T).T.reshape(-1, self.classes, self.classes + 1)
 
-    def resamples(self, seed: int) -> Iterator[np.ndarray]:
+    def resamples(self, seed: int, rounds: int) -> Iterator[np.ndarray]:
         """Counts of the kinds as drawn with replacement, in batches that fit in memory."""
         random = np.random.default_rng(seed)
-        rounds, total = self._rounds(), self.counts.sum()
+        rounds, total = self._affordable(rounds), self.counts.sum()
         batches = min(rounds * len(self.counts) // _MOST_CELLS + 1, 50)
         for batch in np.array_split(np.arange(rounds), batches):
             yield random.multinomial(round(total), self.counts / total, len(batch))
 
-    def halves(self) -> np.ndarray:
+    def halves(self, rounds: int) -> np.ndarray:
         """Counts of the kinds, where each group is taken or not by the toss of a coin."""
-        rounds = min(self._rounds(), max(_MOST_CELLS // len(self.counts), 50))
+        rounds = min(self._affordable(rounds), max(_MOST_CELLS // len(self.counts), 50))
         counts = self.counts.astype(np.int64)
         return np.random.default_rng(0).binomial(counts, 0.5, (rounds, len(counts)))
 
-    def _rounds(self) -> int:
-        return int(np.clip(_MOST_CELLS // self.classes**2, 50, _ROUNDS))
+    def _affordable(self, rounds: int) -> int:
+        return int(np.clip(_MOST_CELLS // self.classes**2, 50, rounds))
 
 
 def numbered(groups: np.ndarray | None, texts: int) -> np.ndarray:
@@ -142,13 +142,19 @@ def _kinds(
     contents = np.zeros(len(counts), np.int64)
     np.add.at(contents, groups, codes[text_kind] * copies)
     _, example, group_kind = np.unique(contents, return_index=True, return_inverse=True)
-    members = np.flatnonzero(np.isin(groups, example))
-    shape = (len(example), classes * (classes + 1))
 
-    def to_table(answers: np.ndarray) -> csr_array:
-        texts = members[answers[members] != UNTESTED]
-        cells = truth[texts] * (classes + 1) + answers[texts]
-        return csr_array((copies[texts].astype(float), (group_kind[groups[texts]], cells)), shape)
+    # One group shows what its kind adds to a table.
+    is_example = np.zeros(len(counts), bool)
+    is_example[example] = True
+    members = np.flatnonzero(is_example[groups])
+    members = members[np.argsort(group_kind[groups[members]], kind="stable")]
+    starts = np.searchsorted(group_kind[groups[members]], np.arange(len(example) + 1))
+    shape = (classes * (classes + 1), len(example))
+
+    def to_table(answers: np.ndarray) -> csc_array:
+        tested = answers[members] != UNTESTED
+        cells = np.where(tested, truth[members] * (classes + 1) + answers[members], 0)
+        return csc_array((np.where(tested, copies[members], 0.0), cells, starts), shape)
 
     to_tables = [list(map(to_table, np.atleast_2d(answers))) for answers in systems]
     return Kinds(np.bincount(group_kind, counts), to_tables, classes)

@@ -15,7 +15,7 @@ from scipy.special import bdtr, ndtr, ndtri
 
 from polarity.stats import ALPHA
 from polarity.stats.metrics import Metrics, full_confusion, rebalanced
-from polarity.stats.resampling import UNTESTED, kinds_of, numbered, smoothed_kinds_of
+from polarity.stats.resampling import ROUNDS, UNTESTED, kinds_of, numbered, smoothed_kinds_of
 
 
 class Sample(NamedTuple):
@@ -60,6 +60,7 @@ def interval(
     truth: np.ndarray,
     answers: np.ndarray,
     groups: np.ndarray | None = None,
+    rounds: int = ROUNDS,
 ) -> list[float]:
     """A 95% interval for a score: Wilson's for one run's accuracy, or else by the bootstrap."""
     answers = np.atleast_2d(answers)
@@ -67,7 +68,7 @@ def interval(
         right = answers[0] == truth
         effect = _design_effect(right, numbered(groups, len(truth)))
         return wilson_interval(right.sum() / effect, len(truth) / effect)
-    resampled = bootstrap(metrics, name, truth, [answers], groups=groups)[0]
+    resampled = bootstrap(metrics, name, truth, [answers], groups=groups, rounds=rounds)[0]
     return _around(score(metrics, name, truth, answers), resampled, groups)
 
 
@@ -121,6 +122,7 @@ def bootstrap(
     seed: int = 0,
     groups: np.ndarray | None = None,
     class_sizes: np.ndarray | None = None,
+    rounds: int = ROUNDS,
 ) -> np.ndarray:
     """Each system's score on the same resamples of the groups. An answer of -1 is left out.
 
@@ -129,7 +131,7 @@ def bootstrap(
     classes = len(metrics.classes)
     kinds = smoothed_kinds_of(truth, systems, classes, groups, by_class=class_sizes is not None)
     batches = []
-    for drawn in kinds.resamples(seed):
+    for drawn in kinds.resamples(seed, rounds):
         scores = []
         for system, answers in enumerate(systems):
             tables: Iterable[np.ndarray] = kinds.tables(drawn, system)
@@ -148,6 +150,7 @@ def paired_p_value(
     first: np.ndarray,
     second: np.ndarray,
     groups: np.ndarray | None = None,
+    rounds: int = ROUNDS,
 ) -> float:
     """The two-sided chance of so large a difference if the two systems were interchangeable.
 
@@ -165,7 +168,7 @@ def paired_p_value(
     if observed < 1e-12:
         return 1.0
     kinds = kinds_of(truth, [first, second], len(metrics.classes), groups)
-    swapped = kinds.halves()
+    swapped = kinds.halves(rounds)
     kept = kinds.counts - swapped
     ours = map(np.add, kinds.tables(kept, 0), kinds.tables(swapped, 1))
     theirs = map(np.add, kinds.tables(kept, 1), kinds.tables(swapped, 0))

@@ -4,70 +4,94 @@ from math import comb
 
 import numpy as np
 
+from polarity.bench.checks import tested_rows
 from polarity.bench.diagnosis.slices import Slicing
-from polarity.bench.document import Document, Finished, SliceDifference, ranked
+from polarity.bench.document import (
+    Document,
+    Finished,
+    SliceDifference,
+    SliceFacts,
+    SliceScore,
+    ranked,
+)
 from polarity.bench.plan import Plan
 from polarity.bench.predictions import Predictions, groups_of
 from polarity.stats import significance
 from polarity.stats.metrics import Metrics
 
+# There are several intervals and tests for each one of the table, so each gets fewer resamples.
+_ROUNDS = 300
+
 
 def add_slices(
     document: Document, plan: Plan, predictions: list[Predictions], slicing: Slicing
 ) -> None:
-    scale = Metrics(plan.protocol.data.classes), plan.ranked_by
-    against = document["protocol"].get("against")
-    answered = {row.method: row.answers for row in predictions}
-    differences: list[SliceDifference] = []
-    comparisons = 0
-
+    scorer = _SliceScorer(document, plan, predictions)
     for test, rows in plan.protocol.tests.items():
-        results, facts = ranked(document, test), document["tests"][test]
-        groups = groups_of(facts)
+        facts = document["tests"][test]
+        groups, places = groups_of(facts), np.searchsorted(tested_rows(plan.protocol), rows)
         facts["slices"] = []
-        for result in results:
+        for result in ranked(document, test):
             result["slices"] = []
 
         for part in slicing.slices:
-            mask = part.mask[rows]
-            if not mask.any():
-                continue
-            members = rows[mask]
-            facts["slices"].append(
-                {"name": part.name, "description": part.description, "rows": members.tolist()}
+            mask = part.mask[places]
+            if mask.any():
+                facts["slices"].append(
+                    SliceFacts(
+                        name=part.name, description=part.description, rows=rows[mask].tolist()
+                    )
+                )
+                scorer.score(test, part.name, mask, groups[mask])
+    document["slice_differences"] = scorer.beyond_chance()
+
+
+class _SliceScorer:
+    def __init__(self, document: Document, plan: Plan, predictions: list[Predictions]) -> None:
+        self.document, self.protocol = document, plan.protocol
+        self.metrics, self.metric = Metrics(plan.protocol.data.classes), plan.ranked_by
+        self.answers = {row.method: row.answers for row in predictions}
+        self.differences: list[SliceDifference] = []
+        self.comparisons = 0
+
+    def score(self, test: str, name: str, mask: np.ndarray, groups: np.ndarray) -> None:
+        """Add one slice's scores to the results of its test set, and test their differences."""
+        results = ranked(self.document, test)
+        truth = self.protocol.y[self.protocol.tests[test][mask]]
+        scale = self.metrics, self.metric, truth
+        answers, scores = {}, {}
+        for result in results:
+            method = result["method"]
+            answers[method] = self.answers[method][test][..., mask]
+            scores[method] = significance.score(*scale, answers[method])
+            interval = significance.interval(*scale, answers[method], groups, _ROUNDS)
+            result["slices"].append(
+                SliceScore(name=name, texts=len(truth), score=scores[method], interval=interval)
             )
-            truth, answers, scores = plan.protocol.y[members], {}, {}
-            for result in results:
-                method = result["method"]
-                answers[method] = answered[method][test][..., mask]
-                scores[method] = significance.score(*scale, truth, answers[method])
-                interval = significance.interval(*scale, truth, answers[method], groups[mask])
-                result["slices"].append(
-                    {
-                        "name": part.name,
-                        "texts": len(members),
-                        "score": scores[method],
-                        "interval": interval,
-                    }
-                )
 
-            # The scores choose the pairs, so the correction counts all that they might have chosen.
-            comparisons += len(results) - 1 if against in scores else comb(len(results), 2)
-            order = sorted(scores, key=scores.__getitem__, reverse=plan.ranked_by != "mae")
-            for better, worse in _pairs(order, results, against):
-                pair = answers[better], answers[worse]
-                differences.append(
-                    {
-                        "test": test,
-                        "slice": part.name,
-                        "better": better,
-                        "worse": worse,
-                        "difference": abs(scores[better] - scores[worse]),
-                        "p_value": significance.paired_p_value(*scale, truth, *pair, groups[mask]),
-                    }
-                )
+        # The scores choose the pairs, so the correction counts all that they might have chosen.
+        against = self.document["protocol"].get("against")
+        self.comparisons += len(results) - 1 if against in scores else comb(len(results), 2)
+        order = sorted(scores, key=scores.__getitem__, reverse=self.metric != "mae")
+        for better, worse in _pairs(order, results, against):
+            pair = answers[better], answers[worse]
+            difference = SliceDifference(
+                test=test,
+                slice=name,
+                better=better,
+                worse=worse,
+                difference=abs(scores[better] - scores[worse]),
+                p_value=significance.paired_p_value(*scale, *pair, groups, _ROUNDS),
+            )
+            self.differences.append(difference)
 
-    document["slice_differences"] = _beyond_chance(differences, comparisons)
+    def beyond_chance(self) -> list[SliceDifference]:
+        p_values = [each["p_value"] for each in self.differences]
+        untested = [1.0] * (self.comparisons - len(p_values))
+        corrected = significance.holm(p_values + untested)
+        for difference, p_value in zip(self.differences, corrected, strict=False):
+            difference["p_value"] = p_value
+        return [each for each in self.differences if each["p_value"] < significance.ALPHA]
 
 
 def _pairs(order: list[str], results: list[Finished], against: str | None) -> list[list[str]]:
@@ -87,11 +111,3 @@ def _pairs(order: list[str], results: list[Finished], against: str | None) -> li
     if base != against and len(rivals) == 2 and base not in rivals:
         pairs.append(rivals)
     return [sorted(pair, key=order.index) for pair in pairs]
-
-
-def _beyond_chance(differences: list[SliceDifference], comparisons: int) -> list[SliceDifference]:
-    p_values = np.ones(comparisons)
-    p_values[: len(differences)] = [each["p_value"] for each in differences]
-    for difference, p_value in zip(differences, significance.holm(p_values.tolist()), strict=False):
-        difference["p_value"] = p_value
-    return [each for each in differences if each["p_value"] < significance.ALPHA]

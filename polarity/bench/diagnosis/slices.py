@@ -29,7 +29,7 @@ class Slice:
     name: str
     #: What its texts have in common. A group of the user's needs none.
     description: str
-    #: Over all rows of the protocol.
+    #: Over the tested rows, in the data's order.
     mask: np.ndarray
 
 
@@ -45,17 +45,20 @@ class Slicing:
 
 def slice_rows(protocol: Protocol, language: Language, by_kind: bool, by: Sequence[str]) -> Slicing:
     """No slice depends on a method's answers."""
-    slicing = Slicing()
+    slicing, tested = Slicing(), tested_rows(protocol)
     if by_kind:
-        words = lowered(protocol.corpus)
+        corpus = protocol.corpus
+        if len(tested) < len(corpus):
+            corpus = corpus.take(tested)
+        words = lowered(corpus)
         kinds = word_kinds(words, language)
-        is_word = kinds <= NEGATOR
+        lengths = words.lengths - _counts(words, kinds > NEGATOR)
         _add_grammar(slicing, words, kinds, language)
-        _add_lexicon(slicing, protocol.corpus, language)
-        _add_unseen(slicing, protocol, words, is_word)
-        _add_lengths(slicing, words.totals(is_word[words.ids]), tested_rows(protocol))
+        _add_lexicon(slicing, corpus, language)
+        _add_unseen(slicing, _unseen(protocol, words, kinds <= NEGATOR) / np.maximum(lengths, 1))
+        _add_lengths(slicing, lengths)
     for column in dict.fromkeys(column_named(protocol.data, name) for name in by):
-        _add_groups(slicing, protocol, column)
+        _add_groups(slicing, column, _groupable(protocol.data)[column][tested].tolist())
     return slicing
 
 
@@ -79,18 +82,24 @@ def _add_grammar(slicing: Slicing, words: Corpus, kinds: np.ndarray, language: L
     opposing = [word for word, sign in language["conjunctions"].items() if float(sign) < 0]
     contrasts = dict.fromkeys([*language["contrast"], *opposing], True)
     if language["negators"]:
-        slicing.add("negation", "has a negating word", _has(words, kinds == NEGATOR))
+        slicing.add("negation", "has a negating word", _counts(words, kinds == NEGATOR) > 0)
     else:
         slicing.omitted.append(f"No slice for negation: there are no rules for {language}.")
     if contrasts:
-        mask = _has(words, words.lookup(contrasts, False, bool))
+        mask = _counts(words, words.lookup(contrasts, False, bool)) > 0
         slicing.add("contrast", "has a word that turns the sentence", mask)
     else:
         slicing.omitted.append(f"No slice for contrast: there are no rules for {language}.")
 
 
-def _has(words: Corpus, word_mask: np.ndarray) -> np.ndarray:
-    return words.totals(word_mask[words.ids]) > 0
+def _counts(words: Corpus, word_mask: np.ndarray) -> np.ndarray:
+    """How many of each text's tokens are among the marked words."""
+    return _by_text(words, np.flatnonzero(word_mask.take(words.ids)))
+
+
+def _by_text(words: Corpus, tokens: np.ndarray) -> np.ndarray:
+    """How many of these token positions, which ascend, are in each text."""
+    return np.diff(np.searchsorted(tokens, words.offsets))
 
 
 def _add_lexicon(slicing: Slicing, corpus: Corpus, language: Language) -> None:
@@ -100,45 +109,51 @@ def _add_lexicon(slicing: Slicing, corpus: Corpus, language: Language) -> None:
         slicing.omitted.append(f"No slices by lexicon words: no list is at hand for {language}.")
         return
     valences = lexicon.valences(Reading.of(corpus, language))
-    rows = valences.words.rows[valences.starts]
-    positive = np.bincount(rows[valences.values > 0], minlength=len(corpus)) > 0
-    negative = np.bincount(rows[valences.values < 0], minlength=len(corpus)) > 0
+    positive = _by_text(valences.words, valences.starts[valences.values > 0]) > 0
+    negative = _by_text(valences.words, valences.starts[valences.values < 0]) > 0
     slicing.add("no lexicon word", f"has no word of {lexicon.origin}", ~positive & ~negative)
     slicing.add(
         "mixed words", "has both positive and negative words of that list", positive & negative
     )
 
 
-def _add_unseen(slicing: Slicing, protocol: Protocol, words: Corpus, is_word: np.ndarray) -> None:
-    """Each text is held against the training rows of the split that tests it."""
+def _unseen(protocol: Protocol, words: Corpus, is_word: np.ndarray) -> np.ndarray:
+    """How many words of each tested text are not in the training rows of its own split."""
+    whole, tested = protocol.corpus, tested_rows(protocol)
+    # Words that no tested text has all share the last place.
+    numbers = {word: number for number, word in enumerate(words.words)}
+    places = np.array([numbers.get(word.lower(), -1) for word in whole.words], np.intp)
     unseen = np.zeros(len(words))
     for split in protocol.splits:
-        trains = np.zeros(len(words), bool)
+        trains = np.zeros(len(whole), bool)
         trains[split.train] = True
-        is_new = is_word.copy()
-        is_new[words.ids[trains[words.rows]]] = False
-        tested = np.concatenate(list(split.tests.values()))
-        unseen[tested] = np.bincount(words.rows[is_new[words.ids]], minlength=len(words))[tested]
+        known = np.zeros(len(whole.words), bool)
+        known[whole.ids[trains.repeat(whole.lengths)]] = True
+        is_new = np.append(is_word, False)
+        is_new[places[known]] = False
+        rows = np.searchsorted(tested, np.concatenate(list(split.tests.values())))
+        unseen[rows] = _counts(words, is_new)[rows]
+    return unseen
 
-    shares = unseen / np.maximum(words.totals(is_word[words.ids]), 1)
-    many = min(np.quantile(shares[tested_rows(protocol)], _HIGHEST_FIFTH), _MANY_UNSEEN)
+
+def _add_unseen(slicing: Slicing, shares: np.ndarray) -> None:
+    many = min(np.quantile(shares, _HIGHEST_FIFTH), _MANY_UNSEEN)
     mask = (shares >= many) & (shares > 0)
     least = shares[mask].min(initial=_MANY_UNSEEN)
     slicing.add("many unseen words", f"{least:.0%} or more of its words are not in training", mask)
 
 
-def _add_lengths(slicing: Slicing, lengths: np.ndarray, tested: np.ndarray) -> None:
+def _add_lengths(slicing: Slicing, lengths: np.ndarray) -> None:
     """Thirds of the tested texts, as nearly as texts of equal length allow."""
-    short, medium = np.quantile(lengths[tested], [1 / 3, 2 / 3], method="lower").astype(int)
+    short, medium = np.quantile(lengths, [1 / 3, 2 / 3], method="lower").astype(int)
     slicing.add("short", f"up to {short:,} words", lengths <= short)
     between = (lengths > short) & (lengths <= medium)
     slicing.add("medium", f"{short + 1:,} to {medium:,} words", between)
     slicing.add("long", f"over {medium:,} words", lengths > medium)
 
 
-def _add_groups(slicing: Slicing, protocol: Protocol, column: str) -> None:
+def _add_groups(slicing: Slicing, column: str, cells: list[object]) -> None:
     """Values that differ only in letter case or spaces are one group, as it is most often spelt."""
-    cells = _groupable(protocol.data)[column][tested_rows(protocol)].tolist()
     spellings = list(map(_group_name, cells))
     names: dict[str, str] = {}
     sizes: Counter[str] = Counter()
@@ -150,10 +165,7 @@ def _add_groups(slicing: Slicing, protocol: Protocol, column: str) -> None:
 
     largest = [key for key, _ in sizes.most_common(MOST_GROUPS)]
     numbers = {key: number for number, key in enumerate(largest)}
-    groups = np.full(len(protocol.y), -1)
-    groups[tested_rows(protocol)] = [
-        numbers.get(each.casefold(), len(largest)) for each in spellings
-    ]
+    groups = np.array([numbers.get(spelling.casefold(), len(largest)) for spelling in spellings])
     for key, number in numbers.items():
         slicing.add(f"{column}: {names[key] or '(blank)'}", "", groups == number)
     if len(sizes) > len(largest):

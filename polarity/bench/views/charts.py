@@ -74,7 +74,7 @@ def _corpora_charts(suite: SuiteDocument) -> list[Chart]:
         drawn.append(Chart("ranks", "critical-difference", "Mean ranks", draw))
     for number, document in enumerate(suite["reports"], 1):
         for chart in _heat_maps(document):
-            caption = f"{document['dataset']['name']}: {chart.caption}"
+            caption = f"{document['dataset']['name']}. {chart.caption}"
             drawn.append(chart._replace(name=f"{number}-{chart.name}", caption=caption))
     return drawn
 

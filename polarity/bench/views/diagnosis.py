@@ -63,7 +63,7 @@ def slice_grids(document: Document) -> list[Grid]:
                 cells[row["method"]][part["name"]] = Cell(part["score"], part["interval"])
         if cells:
             texts = {part["name"]: len(part["rows"]) for part in facts["slices"]}
-            title = f"{notes.METRIC_NAMES[metric]} by slice{_on(document, test)}"
+            title = f"Slices{_on(document, test)}: {notes.METRIC_NAMES[metric]}"
             grids.append(Grid(title, metric, {ALL_TEXTS: facts["documents"]} | texts, cells))
     return grids
 
@@ -76,7 +76,7 @@ def behaviour_grids(document: Document) -> list[Grid]:
             name = capability["name"]
             texts[name] = max(texts.get(name, 0), capability["texts"])
             cells[row["method"]][name] = Cell(capability["failed"])
-    return [Grid("behaviour tests failed, %", "failed", texts, cells)] if cells else []
+    return [Grid("Behaviour tests failed, %", "failed", texts, cells)] if cells else []
 
 
 def slice_tables(
@@ -85,7 +85,7 @@ def slice_tables(
     grids, tables = slice_grids(document), []
     for grid in grids:
         below = [*(verdicts or ()), *_definitions(document)] if grid is grids[-1] else []
-        caption = _capitalised(f"{grid.title}, with 95% intervals.", prefix)
+        caption = f"{prefix}{grid.title}, with 95% intervals."
         tables.append(captioned(caption, _tables(grid, "slice", format), below, format))
     return tables
 
@@ -98,7 +98,7 @@ def behaviour_table(document: Document, format: str, prefix: str = "") -> str:
         sizes = {tuple(c["texts"] for c in row.get("behaviour", ())) for row in ranked(document)}
         if len(sizes - {()}) > 1:
             below.append("A method with no neutral class is spared the tests that expect neutral.")
-        caption = _capitalised(f"{grid.title}.", prefix)
+        caption = f"{prefix}{grid.title}."
         return captioned(caption, _tables(grid, "capability", format), below, format)
     return ""
 
@@ -234,7 +234,3 @@ def _quotes(document: Document, format: str, prefix: str) -> list[str]:
 
 def _on(document: Document, test: str) -> str:
     return f" in the test set {test}" if len(document["tests"]) > 1 else ""
-
-
-def _capitalised(caption: str, prefix: str) -> str:
-    return prefix + caption if prefix else caption[0].upper() + caption[1:]

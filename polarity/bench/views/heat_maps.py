@@ -1,6 +1,7 @@
 """Slices and behaviour tests as heat maps."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from polarity.bench.views import notes
@@ -10,6 +11,7 @@ from polarity.render import drawing
 from polarity.render.drawing import INK, canvas, short
 
 _MOST_COLUMNS = 7
+_ROOM = 40  # characters
 _ROW_HEIGHT = 0.24  # inches
 
 
@@ -33,19 +35,29 @@ def draw(grid: Grid, methods: list[str]) -> Figure:
         if grid.measure == "mae":
             shades = 1 - shades
 
-    figure, axes = canvas(0.8 + _ROW_HEIGHT * len(values))
+    figure, axes = canvas(0.9 + _ROW_HEIGHT * len(values))
     masked = np.ma.masked_invalid(shades)
     drawing.cells(axes, masked, cmap=colours, vmin=-0.05, vmax=1.1, ec="white", lw=1)
     for down, across in np.argwhere(np.isfinite(values)):
-        colour = "white" if shades[down, across] > 0.68 else INK
+        colour = "white" if shades[down, across] > 0.6 else INK
         text = notes.written(grid.measure, values[down, across])
         axes.text(across + 0.5, down + 0.5, text, color=colour, size=8, ha="center", va="center")
 
     names = zip(short(list(grid.texts), 26), grid.texts.values(), strict=True)
     labels = [f"{name} ({texts:,})" for name, texts in names]
     axes.set_yticks(np.arange(len(labels)) + 0.5, labels, size=8)
-    drawing.label_columns(axes, np.arange(len(methods)) + 0.5, short(methods, 14), 38)
+    _label_methods(axes, short(methods, 20))
     return figure
+
+
+def _label_methods(axes: Axes, names: list[str]) -> None:
+    """Above the map, where a reader of a long one starts."""
+    axes.xaxis.tick_top()
+    places = np.arange(len(names)) + 0.5
+    if (max(map(len, names)) + 1) * len(names) <= _ROOM:
+        axes.set_xticks(places, names)
+    else:
+        axes.set_xticks(places, names, rotation=35, ha="left", rotation_mode="anchor")
 
 
 def _values(grid: Grid, methods: list[str]) -> np.ndarray:

@@ -18,7 +18,7 @@ def tables(suite: SuiteDocument, format: str) -> str:
         return matrix.render(suite, format)
     blocks = [overview.render(suite, format)]
     for document in suite["reports"] if format != "csv" else ():
-        blocks += diagnosis.blocks(document, format, f"{document['dataset']['name']}: ")
+        blocks += diagnosis.blocks(document, format, f"{document['dataset']['name']}. ")
     return "\n\n".join(filter(None, blocks))
 
 
