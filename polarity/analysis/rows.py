@@ -21,7 +21,7 @@ from polarity.data.options import Options
 from polarity.data.sources import Opened, open_table
 from polarity.errors import PolarityError
 from polarity.labels import ordered, polarities, sign_name
-from polarity.tabular.cells import is_missing
+from polarity.tabular.cells import is_missing, trimmed
 from polarity.tabular.columns import Columns, as_list
 
 _BLANK = "(blank)"
@@ -152,7 +152,7 @@ def _of_dataset(data: Dataset, options: Options) -> Rows:
     description = data.notes[0] if data.notes else f"read {len(data):,} rows of {data.name}"
     return Rows(
         data.name,
-        [text.strip() for text in data.texts],
+        list(map(trimmed, data.texts)),
         np.array(labels, object),
         np.ones(len(data), bool),
         Columns(pd.DataFrame(data.columns, dtype=object), data.name),

@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     if not isinstance(model, PolarityClassifier):
         raise PolarityError(f"{args.model} cannot explain: it is not a PolarityClassifier")
     if text is not None:
-        [text] = without(Corpus.of([text]), args.ignore)
+        [text] = without(Corpus.of([text], model.language_.edition), args.ignore)
         explanation = model.explain(text)
         print(json.dumps(asdict(explanation)) if args.json else explanation.describe(args.top))
     elif args.json:

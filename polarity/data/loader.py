@@ -24,6 +24,7 @@ from polarity.data.text_columns import choose_text, describe_texts, other_texts
 from polarity.errors import PolarityError
 from polarity.labels import polarities
 from polarity.tabular import names
+from polarity.tabular.cells import trimmed
 from polarity.tabular.columns import Columns, as_list
 from polarity.tabular.dates import parse_dates
 
@@ -74,7 +75,7 @@ class Table:
     @cached_property
     def texts(self) -> list[str]:
         """One for each row, which is empty where the row has none."""
-        return [text.strip() for text in self.columns.texts(*self.text_columns)]
+        return list(map(trimmed, self.columns.texts(*self.text_columns)))
 
     @cached_property
     def dates(self) -> DateChoice:
@@ -202,7 +203,7 @@ class Table:
 
     def _by_emoticons(self) -> Dataset:
         texts, labels = zip(*map(label_by_emoticons, self.texts), strict=True)
-        data = labelled_rows(self.name, [text.strip() for text in texts], list(labels))
+        data = labelled_rows(self.name, list(map(trimmed, texts)), list(labels))
         self._rows_with_a_label = len(data)
         return classified(data, "", None, self.options)
 

@@ -151,7 +151,8 @@ class Answers:
         filled = np.array(
             [row for row, text in enumerate(texts) if text and not text.isspace()], int
         )
-        corpus = without(Corpus.of([texts[row] for row in filled.tolist()]), self.ignore)
+        edition = self.model.language_.edition if estimators.is_native(self.model) else None
+        corpus = without(Corpus.of([texts[row] for row in filled.tolist()], edition), self.ignore)
         answers = _answers(self.model, corpus)
         columns = {name: np.full(len(texts), None) for name in answers}
         for name, values in answers.items():

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import string
 import sys
 from typing import Any
 
@@ -59,6 +60,11 @@ def only_item(cell: str) -> str:
     """The item of a list of one, as labelling tools write a label. An empty list gives ""."""
     found = _LIST_OF_ONE.fullmatch(cell.strip()) if "[" in cell else None
     return cell if found is None else found[2]
+
+
+def trimmed(text: str) -> str:
+    """Without the space around it. A no-break space stays, since a garbled emoji can end in one."""
+    return "" if text.isspace() else text.strip(string.whitespace)
 
 
 def is_missing(cell: Any) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from polarity.errors import PolarityError, unknown
 from polarity.tabular import names
-from polarity.tabular.cells import SHEET_ERRORS, cell_text
+from polarity.tabular.cells import SHEET_ERRORS, cell_text, trimmed
 from polarity.utils import limits
 
 _SAMPLE_ROWS = 1_000
@@ -86,7 +86,7 @@ class Columns:
             texts = columns[0]
         else:
             rows = zip(*columns, strict=True)
-            texts = ["\n".join(filter(None, map(str.strip, row))) for row in rows]
+            texts = ["\n".join(filter(None, map(trimmed, row))) for row in rows]
         if (longest := max(map(len, texts), default=0)) > limits.TEXT_CHARACTERS:
             raise PolarityError(
                 f"{self.source} has a text of {longest:,} characters, "

@@ -278,3 +278,8 @@ def test_every_view_of_a_summary_starts_with_what_was_read(tmp_path):
     for view in (str(summary), page, workbook, json.dumps(summary.data)):
         top = " ".join(view.split())[:400].lower()
         assert "text from 'text'" in top and "did not use 'score'" in top
+
+
+def test_a_garbled_emoji_at_the_end_of_a_text_stays_whole():
+    garbled = "so 😠".encode().decode("cp1252")
+    assert polarity.summarise([garbled]).data["overall"]["shares"]["negative"] == 1
