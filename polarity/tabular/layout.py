@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -13,11 +13,13 @@ from polarity.tabular.dates import looks_like_date
 from polarity.utils import limits
 
 SAMPLE_ROWS = 300
-_TITLE_ROWS = 30
+_TITLE_ROWS, _LONE_TITLE_ROWS = 30, 5
 # Qualtrics writes the first of these, and SurveyMonkey the second.
 _SURVEY_MARK = re.compile(r'\{"ImportId":|Open-Ended Response$', re.IGNORECASE)
 # A form may put "(optional)" or a star after its question.
 _QUESTION = re.compile(r"[^@?？؟]{1,200}[?？؟][\s*]*(\([^()]*\))?[\s*]*")
+# Chinese, Japanese and Thai put no spaces between their words.
+_UNSPACED_PROSE = re.compile("[\u0e00-\u0e7f\u3040-\u9fff]{5}")
 
 Grid = Sequence[Sequence[str]]
 
@@ -61,8 +63,22 @@ def holds_classes(column: Sequence[str]) -> bool:
     return 0 < len(distinct) <= min(len(filled) / 2, 50) and max(map(len, distinct)) < 40
 
 
-def is_question_above_answers(cells: Sequence[str]) -> bool:
-    """Whether the first cell of a lone column is a survey's question, and not one more text."""
+def lone_header(cells: Sequence[str]) -> int | None:
+    """The position of the name or the question above a table's only column."""
+    for position, cell in enumerate(cells[:_LONE_TITLE_ROWS]):
+        # Only an empty row tells a title from a text.
+        if position and cells[position - 1].strip() and not cells[position - 1].startswith("sep="):
+            continue
+        if names.is_named(cell, names.TEXT) or _is_question_above_answers(cells[position:]):
+            is_spaced_list = (
+                position > 0 and not "".join(cells[position + 1 : position + 2]).strip()
+            )
+            return None if is_spaced_list else position
+    return None
+
+
+def _is_question_above_answers(cells: Sequence[str]) -> bool:
+    """Whether the first cell of a column is a survey's question, and not one more text."""
     answers = [cell for cell in cells[1:] if cell.strip()]
     if not answers or not _QUESTION.fullmatch(cells[0]):
         return False
@@ -82,15 +98,15 @@ def find_layout(grid: Grid, asked: Sequence[str] = ()) -> Layout:
         raise PolarityError(f"it has more than the limit of {limits.COLUMNS:,} columns")
     known = names.KNOWN | {"".join(names.words(name)) for name in asked if not name.isdigit()}
     known -= {""}
-    header = named_header(grid, lambda cell: names.is_named(cell, known))
+    header = _named_header(grid, known)
     by_content = _unnamed_header(grid, width)
     named = header is not None
     if header is None or (by_content is not None and _outranks(grid, by_content, header)):
         header = by_content
-    if header is None and width == 1 and is_question_above_answers(list(map("".join, grid))):
-        header = 0
+    if header is None and all(_filled(row) <= 1 for row in grid):
+        header = lone_header(["".join(row) for row in grid])
     if header is None:
-        return Layout(names.distinct_names([""] * width), title_rows(grid), False, False)
+        return Layout(names.distinct_names([""] * width), _title_rows(grid), False, False)
     if header and _continues_header(grid[header], grid[header + 1 :]) and not named:
         # The questions stood out more than the short names above them.
         header -= _filled(grid[header - 1]) == _filled(grid[header])
@@ -134,18 +150,12 @@ def _mostly_empty(rows: Grid, position: int) -> bool:
     return 2 * sum(_filled(row[position : position + 1]) for row in rows) <= len(rows)
 
 
-def first_row(grid: Grid, is_row: Callable[[Sequence[str]], bool]) -> int | None:
-    """The position of the first row that is no title, if there is one near the top."""
-    return next((at for at, row in enumerate(grid[:_TITLE_ROWS]) if is_row(row)), None)
-
-
-def named_header(grid: Grid, *roles: Callable[[str], bool]) -> int | None:
-    """The position of a header that names a column for each role. A role is a test of a name."""
+def _named_header(grid: Grid, known: frozenset[str]) -> int | None:
+    """The position of a header that holds any of these names."""
     widest_above, lone_name = 0, None
     for position, row in enumerate(grid[:_TITLE_ROWS]):
         filled = _filled(row)
-        counts = [sum(map(has_role, row)) for has_role in roles]
-        hits = sum(counts) if all(counts) else 0
+        hits = sum(names.is_named(cell, known) for cell in row)
         plain = not any(is_figure(cell) or len(cell.split()) > 8 for cell in row)
         if filled > 1 and (hits > 1 or (hits and plain and filled > widest_above)):
             return position
@@ -164,11 +174,11 @@ def _outranks(grid: Grid, lower: int, upper: int) -> bool:
     return wider and any(names.mentions(cell, names.KNOWN) for cell in grid[lower])
 
 
-def title_rows(grid: Grid) -> int:
+def _title_rows(grid: Grid) -> int:
     """How many rows stand above a table with no header. One that could be a row of it stays."""
     if grid and "".join(grid[0]) == "sep=":
         return 1
-    start = first_row(grid, lambda row: _filled(row) > 1)
+    start = next((at for at, row in enumerate(grid[:_TITLE_ROWS]) if _filled(row) > 1), None)
     if not start or any(_filled(row[1:]) for row in grid[:start]):
         return 0
     column = [row[0] for row in grid[start:] if row]
@@ -204,8 +214,17 @@ def _heads(first: Sequence[str], body: Grid) -> bool:
     if valued := [(top, rest) for top, rest in pairs if holds_values(rest)]:
         # Above words, a word such as "neutral" is one more label. Above numbers it is a name.
         return any(not is_value(top) or is_figure(rest[0]) for top, rest in valued)
-    short = all(len(top.split()) <= 2 and top.strip()[-1] not in ".!" for top, _ in pairs)
-    stands_out = any(
-        holds_classes(rest) or all(len(cell.split()) > 2 for cell in rest[:5]) for _, rest in pairs
-    )
-    return short and stands_out
+    stands_out = any(holds_classes(rest) or _is_above_prose(top, rest) for top, rest in pairs)
+    return stands_out and all(_could_name(top, rest) for top, rest in pairs)
+
+
+def _could_name(top: str, column: Sequence[str]) -> bool:
+    is_short = len(top.split()) <= 2 and top.strip()[-1] not in ".!。！"
+    return is_short or _is_question_above_answers([top, *column])
+
+
+def _is_above_prose(top: str, column: Sequence[str]) -> bool:
+    cells = column[:5]
+    if all(len(cell.split()) > 2 for cell in cells):
+        return True
+    return all(_UNSPACED_PROSE.search(cell) and len(cell) > 2 * len(top) for cell in cells)

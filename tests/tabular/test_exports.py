@@ -140,12 +140,29 @@ def test_a_question_above_one_column_is_its_header(save, question):
     assert table(path).to_dict("list") == {question: TEXTS}
 
 
+@pytest.mark.parametrize("header", ["Any remarks?", "comment"])
+@pytest.mark.parametrize(
+    ("above", "end"), [("Spring survey\n\n", ""), ("sep=,\n", ""), ("", ","), ("", ",x{}")]
+)
+def test_a_lone_header_may_have_a_title_or_another_column(save, header, above, end):
+    lines = [cell + end.format(row) for row, cell in enumerate([header, *TEXTS])]
+    assert table(save(above + "\n".join(lines)))[header].tolist() == TEXTS
+
+
+@pytest.mark.parametrize("header", ["感想,名前\n", "a,b\n", ""])
+def test_a_header_above_prose_that_has_no_spaces(save, header):
+    rows = "部屋が汚くて残念でした,田中\n朝食がとても美味しかったです,佐藤\n"
+    rows += "駅から遠くて不便でした,鈴木\n"
+    assert table(save(header + rows)).iloc[:, 1].tolist() == ["田中", "佐藤", "鈴木"]
+
+
 @pytest.mark.parametrize(
     ("name", "texts"),
     [
         ("a.txt", ["Why is it so slow?", *TEXTS]),
         ("a.csv", ["Why is it so slow?"]),
         ("a.csv", ["Why is it so slow?", "Where is my parcel?", *TEXTS[:2]]),
+        ("a.csv", [TEXTS[0], "", "Why is it so slow?", "", *TEXTS[1:]]),
         ("a.csv", ["@shop why is it so slow?", *TEXTS]),
     ],
 )
@@ -187,7 +204,7 @@ def test_merged_cells_of_an_opendocument_sheet(save):
     assert table(save(zipped(members), "a.ods"))["branch"].tolist() == ["North", "North", None]
 
 
-VOTES = [["pos", "neg", "pos"], ["neg", None, None], ["pos", "neg", None]]
+VOTES = [["pos", "neg", "Pos "], ["neg", None, None], ["pos", "neg", None]]
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.csv"])

@@ -1,6 +1,7 @@
 """Exports of labelling tools, in which several people may have labelled one text."""
 
 import json
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from statistics import multimode
 from typing import Any
@@ -140,5 +141,14 @@ def _is_blank(answer: Any) -> bool:
 
 
 def _commonest(answers: list[Any]) -> Any:
-    best = multimode(map(json.dumps, answers))
-    return json.loads(best[0]) if len(best) == 1 else None
+    spellings = list(map(_spelling, answers))
+    best = multimode(spellings)
+    return answers[spellings.index(best[0])] if len(best) == 1 else None
+
+
+def _spelling(answer: Any) -> str:
+    """The same for "Positive", "positive " and "positive."."""
+    if isinstance(answer, list):
+        return "\n".join(sorted(map(_spelling, answer)))
+    text = answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
+    return unicodedata.normalize("NFKC", text).casefold().strip().rstrip(".")

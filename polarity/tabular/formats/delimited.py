@@ -2,11 +2,11 @@
 
 import csv
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from polarity.errors import PolarityError
 from polarity.tabular import names
@@ -28,8 +28,6 @@ from polarity.utils import limits
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
 #: For a CSV of one column, where quotes count and commas do not.
 NO_SEPARATOR = "\uffff"
-
-Reading = TypeVar("Reading")
 
 
 class Dialect(NamedTuple):
@@ -112,7 +110,7 @@ def is_blank(line: str) -> bool:
     return not line.strip(' "' + "".join(SEPARATORS))
 
 
-def sample_grid(lines: list[str], dialect: Dialect) -> list[list[str]]:
+def _sample_grid(lines: list[str], dialect: Dialect) -> list[list[str]]:
     grid = []
     # The sample may end inside a quoted text. A real fault is met again in reading.
     with suppress(PolarityError):
@@ -171,17 +169,12 @@ def guess_table(lines: list[str], asked: Sequence[str], expected: bool) -> Guess
 
     `expected` says that the file's name or its use calls for a table, so less evidence will do.
     """
-    return best_reading(lines, lambda dialect: _guess_in(dialect, lines, asked, expected))
-
-
-def best_reading(
-    lines: list[str],
-    read: Callable[[Dialect], Reading | None],
-    separators: Iterable[str] = SEPARATORS,
-) -> Reading | None:
-    """Try `read` in each dialect that the lines allow. The first of the highest `rank` wins."""
-    readings = (read(dialect) for each in separators for dialect in _dialects(lines, each))
-    return max(filter(None, readings), key=attrgetter("rank"), default=None)
+    guesses = []
+    for separator in SEPARATORS:
+        for dialect in _dialects(lines, separator):
+            if guess := _guess_in(dialect, lines, asked, expected):
+                guesses.append(guess)
+    return max(guesses, key=attrgetter("rank"), default=None)
 
 
 def _dialects(lines: list[str], separator: str) -> Iterator[Dialect]:
@@ -204,7 +197,7 @@ def _guess_in(
     dialect: Dialect, lines: list[str], asked: Sequence[str], expected: bool
 ) -> Guess | None:
     """The table that the lines make in this dialect, if they make one."""
-    grid: Grid = sample_grid(lines, dialect)
+    grid: Grid = _sample_grid(lines, dialect)
     width = usual_width(grid)
     if not 1 < width <= 10 * limits.COLUMNS:
         return None

@@ -11,7 +11,7 @@ from polarity.tabular.layout import (
     SAMPLE_ROWS,
     holds_classes,
     holds_values,
-    is_question_above_answers,
+    lone_header,
 )
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+?),?(?:\s+,(?=\s))?(?:\s+|$)")
@@ -59,13 +59,19 @@ def single_column(
     else:
         rows = ([line.rstrip("\r\n")] for line in lines)
     sample = list(islice(rows, SAMPLE_ROWS))
-    first = sample[0][0]
+    cells = [row[0] for row in sample]
 
-    has_header = first.strip() in asked or (suffix != ".txt" and names.is_named(first, names.TEXT))
-    is_table = suffix in (".csv", ".tsv")
-    if is_table and not has_header and is_question_above_answers([row[0] for row in sample]):
-        notes.append(f"the first line is a question, and so the header: {first!r}")
-        has_header = True
-    if has_header:
-        return first, chain(sample[1:], rows)
-    return "text", chain(sample, rows)
+    header = None
+    if cells[0].strip() in asked:
+        header = 0
+    elif suffix in (".csv", ".tsv"):
+        header = lone_header(cells)
+    elif suffix != ".txt" and names.is_named(cells[0], names.TEXT):
+        header = 0
+    if header is None:
+        return "text", chain(sample, rows)
+
+    name = cells[header]
+    if header or not (name.strip() in asked or names.is_named(name, names.TEXT)):
+        notes.append(f"the header is {name!r}, on row {header + 1}")
+    return name, chain(sample[header + 1 :], rows)
