@@ -19,7 +19,7 @@ from polarity.text.ignoring import without
 _MOST_CHARACTERS = 5_000_000
 _MOST_TOPICS, _MOST_WORDS, _MOST_IN_A_GROUP = 30, 8, 3
 # The topics that are shown are among this many of the most mentioned.
-_CANDIDATES = 120
+_CANDIDATES = 75
 _FEW_CLAUSES, _FEW_TOPICS = 3, 5
 
 

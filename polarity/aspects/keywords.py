@@ -109,7 +109,8 @@ def _is_header(cells: list[str]) -> bool:
 
 def _aspect_first(cells: list[str], header: list[str]) -> list[str]:
     """The aspect, and then the keywords, which may run on into columns without a name."""
-    aspect, keywords = [], []
+    aspect: list[str] = []
+    keywords = []
     for name, cell in zip_longest(header, cells, fillvalue=""):
         if _names_aspects(name) and not aspect:
             aspect = [cell]

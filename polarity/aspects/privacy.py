@@ -17,9 +17,9 @@ from polarity.text.personal import Detail, find_details, mask
 from polarity.text.tokens import normalise
 
 # A spelling is searched for in this many reviews, and in all of them if that finds it in a detail.
-_SAMPLE = 25
+_SAMPLE = 10
 # But a common word needs this many finds, since a stray one could not change its rank.
-_COMMON_USES, _FINDS_OF_A_COMMON_WORD = 500, 5
+_COMMON_USES, _FINDS_OF_A_COMMON_WORD = 500, 3
 # If this share of a word's uses are names, the others are taken for names that were missed.
 _NAME_SHARE = 0.5
 _PARTS_OF_A_SITE = {"www", "http", "https", "com", "org", "co"}
@@ -125,7 +125,7 @@ def _by_spelling(
     for mention, first, last in zip(chosen.tolist(), firsts, lasts, strict=True):
         by_ids[first, last].append(mention)
 
-    by_pieces = defaultdict(list)
+    by_pieces: dict[frozenset[str], list[int]] = defaultdict(list)
     for (first, last), uses in by_ids.items():
         by_pieces[_pieces(f"{words.words[first]} {words.words[last]}")] += uses
     return by_pieces

@@ -48,6 +48,8 @@ class Summary:
     method: str
     #: The columns of `to_dataframe`.
     by_row: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    #: What was read from the file, if the texts came from one.
+    notes: list[str] = field(default_factory=list)
 
     def __getitem__(self, name: str) -> Aspect:
         return {aspect.name: aspect for aspect in self.aspects}[name]
@@ -64,8 +66,9 @@ class Summary:
     def __str__(self) -> str:
         from tabulate import tabulate
 
+        top = "\n".join([self.headline, *self.notes])
         if not self.aspects:
-            return printable(f"{self.headline}\n\nNo aspect was found. Name some with keywords.")
+            return printable(f"{top}\n\nNo aspect was found. Name some with keywords.")
         rows = [
             [printable(a.name), f"{a.mentions:,}", f"{a.reviews:,}"]
             + [f"{a.share(side):.0%}" if a.mentions else "-" for side in _MARKS]
@@ -73,7 +76,7 @@ class Summary:
         ]
         headers = ["aspect", "mentions", "reviews", *_MARKS]
         table = tabulate(rows, headers, disable_numparse=True, colalign=["left", *["right"] * 5])
-        lines = [self.headline, "", table]
+        lines = [top, "", table]
         for aspect in self.aspects:
             if aspect.shown_examples:
                 lines += ["", aspect.name]

@@ -1,6 +1,7 @@
 """`polarity aspects FILE`."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,10 @@ def run(args: argparse.Namespace) -> int:
     from polarity.data.load import load_texts
 
     _check(args)
-    texts = load_texts(args.file, blanks=True, tell=note, **text_options(args))
+    notes: list[str] = []
+    texts = load_texts(args.file, blanks=True, tell=notes.append, **text_options(args))
+    for line in notes:
+        note(line)
     aspects = _aspects(args)
     summary = analyse(
         texts,
@@ -72,6 +76,7 @@ def run(args: argparse.Namespace) -> int:
         top=args.top,
         examples=args.examples,
     )
+    summary = replace(summary, notes=notes)
     if args.save:
         aspects.save(args.save)
     if args.json not in (None, "-"):

@@ -139,7 +139,7 @@ def test_users_text_stays_text():
         'aspect,keywords\nfood,"pizza, ice cream"\nstaff,waiter',
         'id,Keywords,Aspect,Remarks\n1,"pizza, ice cream",food,checked\n2,waiter,staff,',
         "topic,words\nfood,pizza\nFood.,\xa0ice cream\nstaff,waiter,",
-        "Aspect: keywords\nfood: pizza, ice cream\nstaff: waiter",
+        "# Aspect: keywords\nfood: pizza, ice cream\nstaff: waiter",
         '{"food": ["pizza", "ice cream"], "staff": "waiter"}',
     ],
 )

@@ -38,7 +38,7 @@ def test_no_output_of_a_summary_has_a_detail(complaints, run, tmp_path, examples
     _, printed, _ = run("summary", complaints, "--examples", examples, "--html", page)
     run("summary", complaints, "--examples", examples, "--json", data, "-o", book)
 
-    sheets = pd.read_excel(book, sheet_name=None).values()
+    sheets = pd.read_excel(book, sheet_name=None, engine="openpyxl").values()
     cells = [cell for sheet in sheets for cell in sheet.to_numpy().ravel() if isinstance(cell, str)]
     shown = re.sub(r"<style.*?</style>|<[^>]*>", " ", page.read_text("utf-8"), flags=re.DOTALL)
     for output in (shown, words_of(data.read_text("utf-8")), " ".join(cells)):
@@ -81,3 +81,12 @@ def test_the_ending_of_a_site_is_no_topic():
 
 def test_garbled_text_is_mended_before_it_is_cut():
     assert analyse(["The food ðŸ˜\xa0", "The food wasnâ€™t good"], ["food"])["food"].negative == 2
+
+
+def test_every_output_of_aspects_says_what_was_read(complaints, run, tmp_path):
+    page, data = tmp_path / "a.html", tmp_path / "a.json"
+    _, printed, _ = run("aspects", complaints, "--html", page, "--json", data)
+    first = json.loads(data.read_text("utf-8"))["notes"][0]
+    assert "60 rows of in.csv" in first
+    assert printed.splitlines()[1] == first
+    assert "60 rows of in.csv" in page.read_text("utf-8")

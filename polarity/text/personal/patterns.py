@@ -69,6 +69,7 @@ _GROUPS = re.compile(
     r"(?:\s?(?:x|ext\.?\s?)\d{1,5}\b)?"
 )
 _CODE = re.compile(r"#?(?<![A-Za-z\d])[A-Za-z\d]++(?:[-_/][A-Za-z\d]++)*+")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _RUNS = re.compile(r"\d+|[A-Za-z]+")
 _POSTCODE = r"(?-i:[A-Z]{1,2}\d[A-Z\d]?\ \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z]\ \d[A-Z]\d)\b"
 _DIGIT = re.compile(r"\d")
@@ -125,6 +126,9 @@ def _numbers(text: str, vocabulary: Vocabulary) -> Iterator[_Span]:
             if not match[0].isalpha() and _is_code(match[0]):
                 yield *match.span(), "number"
 
+    # Few texts have such a word, and looking for it is far quicker than the search.
+    if _reference_words(vocabulary).isdisjoint(_LETTERS.findall(rest.lower())):
+        return
     for match in _reference_pattern(vocabulary).finditer(rest):
         code = match["code"]
         if _DIGIT.search(code) or vocabulary.kind(code) is Kind.UNKNOWN:
@@ -161,6 +165,11 @@ def _addresses(text: str, vocabulary: Vocabulary) -> Iterator[_Span]:
         words = (match["street"] or "").split()
         if not any(vocabulary.kind(word) is Kind.FUNCTION_WORD for word in words):
             yield *match.span(), "address"
+
+
+@cache
+def _reference_words(vocabulary: Vocabulary) -> frozenset[str]:
+    return frozenset(_LETTERS.findall(cue)[-1] for cue in vocabulary.cues["reference"])
 
 
 @cache

@@ -68,6 +68,8 @@ class _Words:
         kind = self.kinds[at]
         if kind in _PLAIN_WORDS and not self._has_capital(at):
             return False
+        if kind is Kind.FUNCTION_WORD and not self._is_listed(at):
+            return False
         if self._follows_a_title_and_particle(at) or self._follows_an_initial(at):
             return True
         if self._follows("title", at, _AFTER_A_TITLE):
