@@ -317,14 +317,21 @@ class Ageing(Change):
 
     method: str
     against: str | None
+    #: The further change that class balance makes. In files without it, `change` includes that.
+    from_balance: NotRequired[float]
+
+
+RemedyName = Literal["none", "all", "recent", "unlabelled"]
 
 
 class Remedy(Change):
-    """A score on the last period, and its change from that of the first period's model."""
+    """A score on the last period, and what it gains over a control of the same size."""
 
     method: str
-    remedy: Literal["none", "all", "recent", "unlabelled"]
+    remedy: RemedyName
     score: float
+    #: The rest of its gain over the first period's model. In files without it, `change` is all.
+    from_size: NotRequired[float]
 
 
 class Matrix(TypedDict):
@@ -334,6 +341,8 @@ class Matrix(TypedDict):
     names: list[str]
     ageing: list[Ageing]
     remedies: list[Remedy]
+    #: How many distinct texts the remedies' control is trained on.
+    control_size: NotRequired[int]
     notes: list[str]
 
 

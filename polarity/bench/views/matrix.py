@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from polarity.bench.document import Change, Document, Matrix, SuiteDocument, finished
+from polarity.bench.document import Ageing, Change, Document, Matrix, SuiteDocument, finished
 from polarity.bench.views import notes
 from polarity.render.markup import as_csv, as_table, captioned
 from polarity.stats.significance import ALPHA
@@ -87,44 +87,81 @@ def _about(document: Document) -> list[str]:
 
 
 def _ageing(document: Document, matrix: Matrix, format: str) -> str:
-    alone = [each for each in matrix["ageing"] if each["against"] is None]
-    body = [[each["method"], *_change(document, each)] for each in alone]
-    sign, verdicts = -1 if document["protocol"]["ranked_by"] == "mae" else 1, []
-    for each in matrix["ageing"]:
-        if each["against"] is not None and each["p_value"] < ALPHA:
-            slower, faster = (each["method"], each["against"])[
-                :: 1 if sign * each["change"] > 0 else -1
-            ]
-            gap = notes.written_score(document, abs(each["change"]))
-            p_value = notes.p_value(each["p_value"])
-            verdicts.append(f"{slower} ages less than {faster}, by {gap} (p {p_value}).")
-    if len(alone) > 1:
-        rest = "No other pair" if verdicts else "No pair of methods"
-        verdicts.append(f"{rest} can be told apart in how they age (5%, Holm-corrected).")
-    table = as_table(["method", "change", "95% CI", "p"], body, format, text_columns=1)
+    alone = [ageing for ageing in matrix["ageing"] if ageing["against"] is None]
+    headers = ["method", "change", "95% CI", "p"]
     caption = "Ageing: the mean change from a training period to the later ones."
-    return captioned(caption, [table], verdicts, format)
+    body = [[ageing["method"], *_change(document, ageing)] for ageing in alone]
+    below = _pairs_told_apart(document, matrix) if len(alone) > 1 else []
+
+    if "from_balance" in alone[0]:
+        headers[1:2] = ["change", "from balance", "ageing"]
+        for line, ageing in zip(body, alone, strict=True):
+            parts = [ageing["change"] + ageing["from_balance"], ageing["from_balance"]]
+            line[1:1] = [notes.signed(document, part) for part in parts]
+        meaning = "Ageing is the change that a shift in class balance does not explain."
+        below = [f"{meaning} {_aged(document, alone)}", *below]
+    return captioned(caption, [as_table(headers, body, format, text_columns=1)], below, format)
+
+
+def _aged(document: Document, alone: list[Ageing]) -> str:
+    aged = []
+    for ageing in alone:
+        if ageing["p_value"] < ALPHA and not _is_gain(document, ageing):
+            aged.append(ageing["method"])
+    if not aged:
+        return "No method has aged by more than chance (5%, Holm-corrected)."
+    return f"These have aged (5%, Holm-corrected): {', '.join(aged)}."
+
+
+def _pairs_told_apart(document: Document, matrix: Matrix) -> list[str]:
+    verdicts = []
+    for ageing in matrix["ageing"]:
+        if ageing["against"] is None or ageing["p_value"] >= ALPHA:
+            continue
+        slower, faster = ageing["method"], ageing["against"]
+        if not _is_gain(document, ageing):
+            slower, faster = faster, slower
+        gap = notes.written_score(document, abs(ageing["change"]))
+        p_value = notes.p_value(ageing["p_value"])
+        verdicts.append(f"{slower} ages less than {faster}, by {gap} (p {p_value}).")
+    rest = "No other pair" if verdicts else "No pair of methods"
+    return [*verdicts, f"{rest} can be told apart in how they age (5%, Holm-corrected)."]
+
+
+def _is_gain(document: Document, change: Change) -> bool:
+    if document["protocol"]["ranked_by"] == "mae":
+        return change["change"] < 0
+    return change["change"] > 0
 
 
 def _remedies(document: Document, matrix: Matrix, format: str) -> str:
     first, *_, recent, last = matrix["names"]
-    methods = list(dict.fromkeys(each["method"] for each in matrix["remedies"]))
-    body = [
-        [
-            each["method"],
-            _REMEDIES[each["remedy"]],
-            notes.written_score(document, each["score"]),
-            *([""] * 3 if each["remedy"] == "none" else _change(document, each)),
-        ]
-        for each in sorted(matrix["remedies"], key=lambda each: methods.index(each["method"]))
-    ]
-    table = _table(["method", "remedy", "score", "change", "95% CI", "p"], body, format)
-    meaning = (
+    headers = ["method", "remedy", "score", "change", "95% CI", "p"]
+    below = [
         f"With no remedy, a method is trained on {first}. The recent window is {recent}. New "
         f"unlabelled text keeps the labels of {first}, and adds the texts before {last} to those "
         "that word vectors or co-occurrences come from. P-values are Holm-corrected."
-    )
-    return captioned(f"Remedies, tested on {last}.", [table], [meaning], format)
+    ]
+    if "control_size" in matrix:
+        headers[3:4] = ["from size", "from recency"]
+        below.append(
+            f"The gain from recency is over a control from {first}, with both trained on "
+            f"{matrix['control_size']:,} distinct texts in the same class balance. For unlabelled "
+            "text, the control adds as many old texts. The rest of a gain is put down to size: "
+            "more rows, another class balance, or chance."
+        )
+
+    body = []
+    methods = list(dict.fromkeys(remedy["method"] for remedy in matrix["remedies"]))
+    for remedy in sorted(matrix["remedies"], key=lambda remedy: methods.index(remedy["method"])):
+        score = notes.written_score(document, remedy["score"])
+        line = [remedy["method"], _REMEDIES[remedy["remedy"]], score]
+        if remedy["remedy"] != "none":
+            if "from_size" in remedy:
+                line.append(notes.signed(document, remedy["from_size"]))
+            line += _change(document, remedy)
+        body.append(line + [""] * (len(headers) - len(line)))
+    return captioned(f"Remedies, tested on {last}.", [_table(headers, body, format)], below, format)
 
 
 def _change(document: Document, change: Change) -> list[str]:

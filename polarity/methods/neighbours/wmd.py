@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,7 +19,7 @@ from polarity.methods.neighbours.base import FARTHEST, NeighbourMethod
 from polarity.methods.word_vectors import SpaceMethod
 from polarity.model.features import inverse_frequencies
 from polarity.model.folds import inner_splits
-from polarity.model.supervised import Balance
+from polarity.model.supervised import Balance, Weightings
 from polarity.storable import require
 from polarity.text.corpus import Corpus
 
@@ -50,6 +50,7 @@ class WmdNeighbours(SpaceMethod, NeighbourMethod):
     genetic_budget: Natural = 0
 
     costly_queries = True
+    weightings: ClassVar[Weightings] = {"accuracy": {"balance": 0.5}}
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         self.view_ = self.view(self.language_)
