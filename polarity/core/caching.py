@@ -39,10 +39,12 @@ def cached(kind: str, key: object, compute: Callable[[], T]) -> T:
         return result
 
 
-def store_file(kind: str, key: object) -> Path | None:
-    """A file in the cache that its user keeps up, or None where the cache cannot be written."""
+def store_file(kind: str, key: object, create: bool = True) -> Path | None:
+    """A file in the cache that its user keeps up, or None where there is none to be had."""
     path = cache_folder() / kind / hashlib.sha256(repr(key).encode()).hexdigest()
     try:
+        if not create and not path.exists():
+            return None
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(0o600)
     except OSError:

@@ -9,56 +9,77 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from polarity.core import registry
 from polarity.core.caching import store_file
+from polarity.embeddings.windows import cut
 from polarity.errors import PolarityError
 from polarity.storable import Storable
+from polarity.text.corpus import Corpus
+from polarity.utils.mending import mended
 from polarity.utils.terminal import progress_bars
 
 _TEXTS_AT_ONCE, _WINDOWS_AT_ONCE = 512, 32
+# A tokenizer that states no limit gives an enormous one.
+_MOST_CLASSIFIER_TOKENS = 512
 # A benchmark's folds ask at the same time, and only the first needs to do the work.
 _preparing = threading.Lock()
+
+
+class Loaded(NamedTuple):
+    model: Any
+    tokenizer: Any
+    #: How many tokens it takes at once, or None if it takes any number.
+    limit: int | None
 
 
 class Network(Storable):
     """A model at one revision, and its output for a text: the mean over the text's windows."""
 
     role: ClassVar[str]
+    #: What goes before each window.
+    prefix = ""
 
-    def __init__(self, name: str | os.PathLike) -> None:
+    def __init__(self, name: str | os.PathLike, prefix: str = "") -> None:
         registry.require_packages(f"the {self.role}", registry.NEURAL)
-        self.name = str(Path(name).resolve()) if Path(name).is_dir() else str(name)
+        # A spec cannot end in a space, and a prefix always needs one.
+        self.prefix = f"{prefix} " if prefix and not prefix[-1].isspace() else prefix
+        self.name = str(Path(name).resolve()) if Path(name).is_dir() else self.hub_name(str(name))
         with self._failures():
             self.revision = _revision(self.name)
+
+    @staticmethod
+    def hub_name(name: str) -> str:
+        return name
 
     @property
     def origin(self) -> str:
         name = Path(self.name).name if Path(self.name).is_absolute() else self.name
-        return f"the {self.role} {name} at revision {self.revision[:12]}"
+        prefix = f", with the prefix {self.prefix!r}" if self.prefix else ""
+        return f"the {self.role} {name} at revision {self.revision[:12]}{prefix}"
 
     def prepare(self, texts: Sequence[str]) -> None:
         """Work out these texts' outputs now, and keep them here and in the user's cache."""
         with _preparing:
             if "ahead" not in vars(self):
-                self.ahead = dict(self._outputs(texts, keep=True))
+                self.ahead = dict(self._outputs(_as_meant(texts), keep=True))
 
     def seconds_for(self, texts: Sequence[str]) -> float:
         """What the prepared outputs of these texts took, when they were first computed."""
         ahead = vars(self).get("ahead", {})
-        return sum(float(ahead[text][0]) for text in texts if text in ahead)
+        return sum(float(ahead[text][0]) for text in _as_meant(texts) if text in ahead)
 
     def outputs(self, texts: Sequence[str]) -> np.ndarray:
-        ahead = vars(self).get("ahead", {})
+        ahead, texts = vars(self).get("ahead", {}), _as_meant(texts)
         new = dict(self._outputs([text for text in texts if text not in ahead], keep=False))
         return np.array([new.get(text, ahead.get(text))[1:] for text in texts])
 
     def __getstate__(self) -> dict[str, Any]:
         # The outputs would give the training texts away.
-        return {"name": self.name, "revision": self.revision}
+        return {"name": self.name, "revision": self.revision, "prefix": self.prefix}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Unlike a model file, a worker gets the prepared outputs."""
@@ -69,7 +90,7 @@ class Network(Storable):
         if not texts:
             return
         missing = []
-        with closing(self._cache()) as cache, progress_bars() as bars:
+        with closing(self._cache(create=keep)) as cache, progress_bars() as bars:
             for text in dict.fromkeys(texts):
                 found = cache.execute("select row from rows where key = ?", [_key(text)]).fetchone()
                 if found:
@@ -87,35 +108,35 @@ class Network(Storable):
                         cache.executemany("insert or ignore into rows values (?, ?)", pairs)
                 yield from zip(batch, rows, strict=True)
 
-    def _cache(self) -> sqlite3.Connection:
-        path = store_file("networks", (self.role, self.name, self.revision))
+    def _cache(self, create: bool) -> sqlite3.Connection:
+        path = store_file("networks", (self.role, self.name, self.revision, self.prefix), create)
         cache = sqlite3.connect(path or ":memory:", timeout=600)
         cache.execute("create table if not exists rows (key blob primary key, row blob)")
         return cache
 
     def _computed(self, texts: list[str]) -> np.ndarray:
         with self._failures():
-            model, tokenizer, limit = _loaded(self.load, self.name, self.revision)
+            loaded = _loaded(self.load, self.name, self.revision)
         started = time.perf_counter()
         texts = [text.encode(errors="replace").decode() for text in texts]
-        cut = tokenizer(
-            texts,
-            truncation=True,
-            max_length=limit,
-            return_overflowing_tokens=True,
-            return_offsets_mapping=True,
-        )
-        owners, spans = np.array(cut["overflow_to_sample_mapping"]), cut["offset_mapping"]
-        windows = [
-            texts[owner][min((a for a, b in own if b), default=0) : max(b for _, b in own)]
-            for owner, own in zip(owners, spans, strict=True)
-        ]
-        sizes = np.array(list(map(len, spans)))
-        outputs = self.run(model, tokenizer, limit, windows)
+        windows = cut(texts, loaded.tokenizer, self._room(loaded))
+        outputs = self.run(loaded, [window.text for window in windows])
+
+        owners = np.array([window.owner for window in windows])
+        sizes = np.array([window.tokens for window in windows])
         means = np.zeros((len(texts), outputs.shape[1]))
         np.add.at(means, owners, outputs * (sizes / np.bincount(owners, sizes)[owners])[:, None])
         seconds = (time.perf_counter() - started) * np.bincount(owners, sizes) / sizes.sum()
         return np.column_stack([seconds, means]).astype(np.float32)
+
+    def _room(self, loaded: Loaded) -> int | None:
+        """How many tokens a window may have beside the prefix."""
+        if loaded.limit is None:
+            return None
+        room = loaded.limit - len(loaded.tokenizer.tokenize(self.prefix))
+        if 2 * room < loaded.limit:
+            raise PolarityError(f"the prefix takes over half of the {loaded.limit} tokens that fit")
+        return room
 
     @contextmanager
     def _failures(self) -> Iterator[None]:
@@ -128,12 +149,10 @@ class Network(Storable):
             raise PolarityError(f"cannot load the {self.role} {self.name}: {cause}") from error
 
     @staticmethod
-    def load(name: str, revision: str | None) -> tuple[Any, Any, int]:
-        """The model, its tokenizer, and how many tokens it takes."""
+    def load(name: str, revision: str | None) -> Loaded:
         raise NotImplementedError
 
-    @staticmethod
-    def run(model: Any, tokenizer: Any, limit: int, windows: list[str]) -> np.ndarray:
+    def run(self, loaded: Loaded, windows: list[str]) -> np.ndarray:
         raise NotImplementedError
 
 
@@ -143,16 +162,33 @@ class Encoder(Network):
     role = "encoder"
 
     @staticmethod
-    def load(name: str, revision: str | None) -> tuple[Any, Any, int]:
+    def hub_name(name: str) -> str:
+        """As in their own library, the sentence-transformers models need no owner's name."""
+        if "/" in name:
+            return name
+        from sentence_transformers.util import ORIGINAL_TRANSFORMER_MODELS
+
+        is_older = name.lower() in ORIGINAL_TRANSFORMER_MODELS
+        return name if is_older else f"sentence-transformers/{name}"
+
+    @staticmethod
+    def load(name: str, revision: str | None) -> Loaded:
         from sentence_transformers import SentenceTransformer
 
         model = SentenceTransformer(name, revision=revision, trust_remote_code=False)
-        return model, model.tokenizer, model.max_seq_length
+        # Static embeddings have no positions, and so no limit.
+        if model.transformers_model is None:
+            return Loaded(model, None, None)
+        model.max_seq_length = _within_positions(model.transformers_model, model.max_seq_length)
+        return Loaded(model, model.tokenizer, model.max_seq_length)
 
-    @staticmethod
-    def run(model: Any, tokenizer: Any, limit: int, windows: list[str]) -> np.ndarray:
-        return model.encode(
-            windows, batch_size=_WINDOWS_AT_ONCE, normalize_embeddings=True, show_progress_bar=False
+    def run(self, loaded: Loaded, windows: list[str]) -> np.ndarray:
+        return loaded.model.encode(
+            windows,
+            prompt=self.prefix or None,
+            batch_size=_WINDOWS_AT_ONCE,
+            normalize_embeddings=True,
+            show_progress_bar=False,
         )
 
 
@@ -163,6 +199,14 @@ class TextClassifier(Network):
     outside_labels = True
 
     def labels(self) -> list[str]:
+        return [label for _, label in sorted(self._config().id2label.items())]
+
+    def is_multi_label(self) -> bool:
+        """Whether each label has a probability of its own, as transformers' pipeline reads it."""
+        config = self._config()
+        return config.problem_type == "multi_label_classification" or config.num_labels == 1
+
+    def _config(self) -> Any:
         from transformers import AutoConfig
 
         with self._failures():
@@ -170,9 +214,10 @@ class TextClassifier(Network):
             config = AutoConfig.from_pretrained(
                 self.name, revision=revision, trust_remote_code=False
             )
-        if not any("SequenceClassification" in kind for kind in config.architectures or ()):
+        classifies = any("SequenceClassification" in kind for kind in config.architectures or ())
+        if not classifies or config.problem_type == "regression":
             raise PolarityError(f"{self.name} is not a text classifier")
-        return [label for _, label in sorted(config.id2label.items())]
+        return config
 
     def card(self) -> str:
         """Its name, and the front of its card, which lists its training data."""
@@ -188,7 +233,7 @@ class TextClassifier(Network):
         return f"{Path(self.name).name} {front.partition('model-index')[0]}".casefold()
 
     @staticmethod
-    def load(name: str, revision: str | None) -> tuple[Any, Any, int]:
+    def load(name: str, revision: str | None) -> Loaded:
         import torch
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -197,26 +242,51 @@ class TextClassifier(Network):
             for kind in (AutoModelForSequenceClassification, AutoTokenizer)
         )
         device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-        # A tokenizer that states no limit gives an enormous one.
-        return model.to(device).eval(), tokenizer, min(tokenizer.model_max_length, 512)
+        limit = _within_positions(model, min(tokenizer.model_max_length, _MOST_CLASSIFIER_TOKENS))
+        return Loaded(model.to(device).eval(), tokenizer, limit)
 
-    @staticmethod
-    def run(model: Any, tokenizer: Any, limit: int, windows: list[str]) -> np.ndarray:
+    def run(self, loaded: Loaded, windows: list[str]) -> np.ndarray:
         import torch
 
+        model, tokenizer, limit = loaded
+        if not tokenizer.num_special_tokens_to_add():
+            # A blank text would have no token at all, which no network takes.
+            filler = tokenizer.unk_token or tokenizer.eos_token
+            windows = [window if window.strip() else filler for window in windows]
+        # Models such as GPT-2 cannot pad, and so take one window at a time.
+        pads = tokenizer.pad_token is not None and model.config.pad_token_id is not None
+        at_once = _WINDOWS_AT_ONCE if pads else 1
+
         scores = []
-        for start in range(0, len(windows), _WINDOWS_AT_ONCE):
-            batch = windows[start : start + _WINDOWS_AT_ONCE]
+        for start in range(0, len(windows), at_once):
+            batch = windows[start : start + at_once]
             given = tokenizer(
-                batch, truncation=True, max_length=limit, padding=True, return_tensors="pt"
+                batch, truncation=True, max_length=limit, padding=pads, return_tensors="pt"
             )
             with torch.inference_mode():
                 scores.append(model(**given.to(model.device)).logits.float().cpu().numpy())
         return np.vstack(scores)
 
 
+def _within_positions(model: Any, limit: int) -> int:
+    """The limit, or the number of positions that the model has if that is less."""
+    positions = getattr(model.config, "max_position_embeddings", None)
+    if positions is None or positions < 1:
+        return limit
+    # RoBERTa and its kin number their positions from after the padding token's.
+    embeddings = getattr(model.base_model, "embeddings", None)
+    padding = getattr(getattr(embeddings, "position_embeddings", None), "padding_idx", None)
+    if padding is not None:
+        positions -= padding + 1
+    return min(limit, positions)
+
+
+def _as_meant(texts: Sequence[str]) -> Sequence[str]:
+    return mended(texts, texts.edition) if isinstance(texts, Corpus) else mended(texts)
+
+
 @lru_cache(maxsize=2)
-def _loaded(load: Any, name: str, revision: str) -> tuple[Any, Any, int]:
+def _loaded(load: Any, name: str, revision: str) -> Loaded:
     registry.require_packages(name, registry.NEURAL)
     from transformers.utils import logging
 
@@ -232,8 +302,13 @@ def _revision(name: str) -> str:
     """A hub model's commit, or a fingerprint of a folder's files."""
     if not Path(name).is_dir():
         from huggingface_hub import hf_hub_download
+        from huggingface_hub.errors import EntryNotFoundError
 
-        return Path(hf_hub_download(name, "config.json")).parent.name
+        try:
+            return Path(hf_hub_download(name, "config.json")).parent.name
+        except EntryNotFoundError:
+            # An encoder of static embeddings has only this one.
+            return Path(hf_hub_download(name, "modules.json")).parent.name
     state = hashlib.sha256()
     for path in sorted(filter(Path.is_file, Path(name).rglob("*"))):
         if not any(part.startswith(".") for part in path.relative_to(name).parts):

@@ -5,7 +5,7 @@ import re
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
-from scipy.special import log_softmax, logsumexp
+from scipy.special import log_expit, log_softmax, logsumexp
 
 from polarity.core.parameters import Positive, parameters
 from polarity.embeddings.networks import Encoder, Network, TextClassifier
@@ -40,25 +40,34 @@ _NEVER = -100.0
 
 
 def encoder_for(
-    name: Any, language: Language, training: Corpus, guard: Guard | None, ignore: Ignored
+    name: Any,
+    prefix: str,
+    language: Language,
+    training: Corpus,
+    guard: Guard | None,
+    ignore: Ignored,
 ) -> Encoder:
     """With the embeddings of every row of the run, which all its folds and methods share."""
     if name == "auto":
         name = _ENGLISH_ENCODER if language.is_english else _MULTILINGUAL_ENCODER
-    return _prepared(Encoder, name, without(guard.dataset, ignore) if guard else training)
+    return _prepared(Encoder, name, without(guard.dataset, ignore) if guard else training, prefix)
 
 
-def _prepared(kind: type[N], name: Any, texts: Corpus) -> N:
-    network = texts.derived((kind.role, name), lambda _: kind(name))
+def _prepared(kind: type[N], name: Any, texts: Corpus, prefix: str = "") -> N:
+    network = texts.derived((kind.role, name, prefix), lambda _: kind(name, prefix))
     network.prepare(texts)
     return network
 
 
 @parameters
 class EncoderLogistic(Supervised):
-    """Logistic regression on frozen sentence embeddings. `model` is a hub name or a folder."""
+    """Logistic regression on frozen sentence embeddings. `model` is a hub name or a folder.
+
+    `prefix` goes before each text, for an encoder that was trained with one, such as e5's `query:`.
+    """
 
     model: str | os.PathLike = "auto"
+    prefix: str = ""
     C: Positive = 0.003
 
     probabilistic = True
@@ -67,7 +76,8 @@ class EncoderLogistic(Supervised):
 
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         language = self.language_of(training)
-        return {ENCODER: encoder_for(self.model, language, training, guard, self.ignore)}
+        encoder = encoder_for(self.model, self.prefix, language, training, guard, self.ignore)
+        return {ENCODER: encoder}
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         X = self.resources_[ENCODER].outputs(texts).astype(np.float64)
@@ -94,6 +104,8 @@ class Transformer(PolarityClassifier):
     family: ClassVar[str] = "pretrained"
 
     probabilistic = True
+    # Whether each of the model's labels has a probability of its own.
+    multi_label_ = False
 
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         language, name = self.language_of(training), self.model
@@ -110,13 +122,20 @@ class Transformer(PolarityClassifier):
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         ours, theirs = require_polarities(self.classes_.tolist()), np.array(self._places())
+        self.multi_label_ = self.resources_[_CLASSIFIER].is_multi_label()
+        if len(theirs) == 1:
+            theirs = np.append(theirs, -theirs)
         # Each of its labels goes to the nearest class of the same sign, if there is one.
         same_sign = np.sign(theirs)[:, None] == np.sign(ours)
         gaps = np.where(same_sign, np.abs(theirs[:, None] - ours), np.inf)
         self.matches_ = same_sign & (np.arange(len(ours)) == gaps.argmin(axis=1)[:, None])
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        scores = log_softmax(self.resources_[_CLASSIFIER].outputs(texts), axis=1)
+        logits = self.resources_[_CLASSIFIER].outputs(texts)
+        if logits.shape[1] < len(self.matches_):
+            # A single output speaks for its label, and against the opposite one.
+            logits = np.hstack([logits, -logits])
+        scores = log_expit(logits) if self.multi_label_ else log_softmax(logits, axis=1)
         return logsumexp(np.where(self.matches_, scores[:, :, None], _NEVER), axis=1)
 
     def remarks(self) -> list[str]:

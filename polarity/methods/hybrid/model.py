@@ -49,6 +49,7 @@ class Hybrid(SpaceMethod):
     The members are an SVM on TF-IDF and dense signals, an NBSVM on trigrams weighted by their place
     in the text, an NBSVM on character n-grams, a model of IMDB reviews, and `general`. With an
     `encoder`, which is `auto` or a model's name, an SVM on sentence embeddings joins them.
+    `prefix` goes before each text that the encoder reads.
     `borrow` may name a file from `polarity train --method general`, to take `general`'s place.
     `prior_correction` is how far decisions move from the training priors towards equal ones.
     """
@@ -58,6 +59,7 @@ class Hybrid(SpaceMethod):
     prior_correction: Share = 0.5
     folds: Folds = 5
     encoder: str | os.PathLike | None = None
+    prefix: str = ""
 
     probabilistic = True
 
@@ -89,7 +91,9 @@ class Hybrid(SpaceMethod):
             if (general := general_model(self.borrow, training, language, guard)) is not None:
                 found[GENERAL] = general
         if self.encoder is not None:
-            found[ENCODER] = encoder_for(self.encoder, language, training, guard, self.ignore)
+            found[ENCODER] = encoder_for(
+                self.encoder, self.prefix, language, training, guard, self.ignore
+            )
         # Vectors add nothing to so much labelled text, and would take most of the time.
         asked = self.vectors is not None or (
             self.unlabelled != "auto" and wants_outside_text(self.unlabelled)
