@@ -7,6 +7,8 @@ Each draw deals the sentences of `rt` at random among three years, so no method 
 """
 
 import argparse
+import os
+import tempfile
 from functools import cache
 
 import numpy as np
@@ -20,11 +22,12 @@ YEARS = (2013, 2014, 2015)
 # In a year of bursts, this many texts are each retweeted so many times.
 BURSTS, RETWEETS = 10, 40
 RESPELLED = str.maketrans("eao", "340")
+COLUMNS = ["time gap", "intervals", "matrix", "intervals", "pairs", "remedies", "intervals"]
 SCENARIOS = {
     "no change": {},
     "bursts": {"bursts": True},
     "class balance": {"positive_shares": (0.5, 0.3, 0.1)},
-    "growing years": {"sizes": (300, 1500, 1500)},
+    "growing years": {"sizes": (200, 1000, 2500)},
     "planted drift": {"drift": True},
     "planted drift, bursts": {"drift": True, "bursts": True},
 }
@@ -59,23 +62,28 @@ def draw(seed, sizes=(1000,) * 3, positive_shares=(0.5,) * 3, bursts=False, drif
 
 
 def findings(data, methods=METHODS):
-    """For each table, whether it claims a change in either direction, for any method."""
-    suite = polarity.compare(methods, data, matrix=True, test_period=YEARS, jobs=1)
+    """For each table, whether it claims a change in either direction for any method, and the
+    share of its intervals that leave out zero.
+    """
+    # Thousands of finished tasks would otherwise pile up in the user's cache.
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["POLARITY_CACHE"] = folder
+        suite = polarity.compare(methods, data, matrix=True, test_period=YEARS, jobs=1)
     # The first row of a matrix is the time gap from the first year.
     gap = [row for row in suite.reports[0].results if "ageing" in row]
     ageing = suite.data["matrix"]["ageing"]
     alone = [row for row in ageing if row["against"] is None]
     remedies = [row for row in suite.data["matrix"]["remedies"] if row["remedy"] != "none"]
     trained = [row for row in remedies if row["method"] != "afinn"]
-    return {
-        "time gap": any(row["ageing_p_value"] < ALPHA for row in gap),
-        "one interval": share_without_zero(row["ageing_interval"] for row in gap),
-        "matrix": any(row["p_value"] < ALPHA for row in alone),
-        "one interval ": share_without_zero(row["interval"] for row in alone),
-        "pairs": any(row["p_value"] < ALPHA for row in ageing if row["against"]),
-        "remedies": any(row["p_value"] < ALPHA for row in remedies),
-        "one interval  ": share_without_zero(row["interval"] for row in trained),
-    }
+    return [
+        any(row["ageing_p_value"] < ALPHA for row in gap),
+        share_without_zero(row["ageing_interval"] for row in gap),
+        any(row["p_value"] < ALPHA for row in alone),
+        share_without_zero(row["interval"] for row in alone),
+        any(row["p_value"] < ALPHA for row in ageing if row["against"]),
+        any(row["p_value"] < ALPHA for row in remedies),
+        share_without_zero(row["interval"] for row in trained),
+    ]
 
 
 def share_without_zero(intervals):
@@ -92,5 +100,5 @@ if __name__ == "__main__":
     table = []
     for name in [args.scenario] if args.scenario else SCENARIOS:
         draws = [findings(draw(seed, **SCENARIOS[name])) for seed in range(args.draws)]
-        table.append([name, *100 * np.mean([list(found.values()) for found in draws], axis=0)])
-    print(tabulate(table, ["% of draws", *draws[0]], "github", floatfmt=".1f"))
+        table.append([name, *100 * np.mean(draws, axis=0)])
+    print(tabulate(table, ["% of draws", *COLUMNS], "github", floatfmt=".1f"))

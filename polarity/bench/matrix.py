@@ -46,6 +46,7 @@ def run_matrix(comparison: Comparison, corpora: list[Dataset], periods: list[Any
 
 
 def _of_corpora(comparison: Comparison, corpora: list[Dataset]) -> tuple[list[Document], Matrix]:
+    names = distinct_names(map(comparison.name_of, corpora))
     notes, places = [], [tuple(polarities(data.classes) or ()) for data in corpora]
     if all(places) and len(set(places)) > 1 and comparison.task != "rating":
         sides = "3" if all(0 in each for each in places) else "2"
@@ -53,7 +54,7 @@ def _of_corpora(comparison: Comparison, corpora: list[Dataset]) -> tuple[list[Do
         notes = [f"The corpora's classes differ, so each is reduced to the {sides} that all have."]
     if comparison.task != "rating":
         comparison = replace(comparison, metric=comparison.metric or "macro_f1")
-    names = distinct_names(data.name for data in corpora)
+    comparison = replace(comparison, short_names=dict(zip(corpora, names, strict=True)))
     parts = [held_out(data, comparison.seed) for data in corpora]
     tests = {name: test for name, (_, test) in zip(names, parts, strict=True)}
     reports = [

@@ -32,7 +32,7 @@ def test_each_row_is_that_periods_time_gap(suite, drifting):
 def test_a_method_that_learns_the_old_words_ages_more_than_one_that_learns_nothing(suite):
     ageing = {(each["method"], each["against"]): each for each in suite.data["matrix"]["ageing"]}
     later = [r for report in suite.reports[:2] for r in report.results if r["method"] == "nb"]
-    changes = [later[1]["change"], later[2]["change"], later[5]["change"]]
+    changes = [later[1]["ageing"], later[2]["ageing"], later[5]["ageing"]]
     assert ageing["nb", None]["change"] == pytest.approx(np.mean(changes))
     assert ageing["nb", "majority"]["interval"][1] < 0
     assert "majority ages less than nb" in suite.table()

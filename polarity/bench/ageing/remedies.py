@@ -2,8 +2,12 @@
 
 More rows help a model whatever their date, and so does a class balance like the test's. So a
 remedy and its control learn from as many distinct texts of each class as each other.
+
+Two such samples still give different models by luck, which no resample of the test rows shows. So
+further pairs of samples are dealt with no regard to date, and their gaps widen every interval.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,6 +25,8 @@ from polarity.resources.background import WithNewer
 from polarity.stats import significance
 from polarity.stats.metrics import Metrics
 from polarity.stats.periods import Period
+
+_DEALS = 4
 
 
 class Trial(NamedTuple):
@@ -42,14 +48,15 @@ def compare_remedies(
     first, recent = runs.rows_of(periods[:1]), runs.rows_of(periods[-2:-1])
     earlier = runs.rows_of(periods[:-1])
     sizes = np.minimum(runs.distinct_sizes(first), runs.distinct_sizes(recent))
+    # Periods that repeat each other's texts may have too few for two separate samples.
+    sizes = np.minimum(sizes, runs.distinct_sizes(earlier) // 2)
     if np.count_nonzero(sizes) < 2:
         return [], 0
 
     stale, control = runs.trained_on(first), runs.trained_on(runs.sample(first, sizes))
+    deals = [runs.dealt(earlier, sizes, turn) for turn in range(_DEALS)]
     trials: dict[RemedyName, Trial] = {}
-    trials["all"] = Trial(
-        runs.trained_on(earlier), runs.trained_on(runs.sample(earlier, sizes)), control
-    )
+    trials["all"] = Trial(runs.trained_on(earlier), deals[0][0], control)
     trials["recent"] = Trial(
         runs.trained_on(recent), runs.trained_on(runs.sample(recent, sizes)), control
     )
@@ -59,8 +66,9 @@ def compare_remedies(
     unchanged, tried = [], []
     for row in ranked(stale):
         unchanged.append(_no_remedy(stale, row))
+        luck = _luck_of_training(deals, row["method"])
         for name, trial in trials.items():
-            if remedy := _remedy(name, trial, row["method"], ranking_score(stale, row)):
+            if remedy := _remedy(name, trial, row["method"], ranking_score(stale, row), luck):
                 tried.append(remedy)
     corrected = significance.holm([remedy["p_value"] for remedy in tried])
     for remedy, p_value in zip(tried, corrected, strict=True):
@@ -73,7 +81,15 @@ class _Runs:
 
     def __init__(self, comparison: Comparison, data: Dataset, periods: list[Period]) -> None:
         running = {**comparison.running, "learning_curve": False}
-        self.comparison = replace(comparison, against=None, running=running)
+        self.comparison = replace(
+            comparison,
+            against=None,
+            examples=0,
+            slices=False,
+            by=(),
+            behaviour=None,
+            running=running,
+        )
         self.data, self.protocol = data, last_period(data, periods)
         self.newer_name = " and ".join(period.name for period in periods[1:-1])
         self._done: dict[bytes, Document] = {}
@@ -89,11 +105,18 @@ class _Runs:
         classes = len(self.protocol.data.classes)
         return np.bincount(self.protocol.y[self.distinct(rows)], minlength=classes)
 
-    def sample(self, rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    def sample(self, rows: np.ndarray, sizes: np.ndarray, turn: int = 0) -> np.ndarray:
         """So many distinct texts of each class."""
         rows = self.distinct(rows)
         y = self.protocol.y[rows]
-        return rows[sample_per_class(y, sizes[: y.max() + 1], self.comparison.seed)]
+        return rows[sample_per_class(y, sizes[: y.max() + 1], self.comparison.seed + turn)]
+
+    def dealt(self, rows: np.ndarray, sizes: np.ndarray, turn: int) -> tuple[Document, Document]:
+        """Runs on two samples that have no text in common."""
+        rows = self.distinct(rows)
+        one = self.sample(rows, sizes, turn)
+        other = self.sample(np.setdiff1d(rows, one), sizes, turn)
+        return self.trained_on(one), self.trained_on(other)
 
     def trained_on(self, rows: np.ndarray) -> Document:
         if rows.tobytes() not in self._done:
@@ -141,25 +164,46 @@ def _no_remedy(stale: Document, row: Finished) -> Remedy:
     }
 
 
-def _remedy(name: RemedyName, trial: Trial, method: str, stale_score: float) -> Remedy | None:
-    """None unless the method finished in all three runs."""
-    rows = [row for document in trial for row in ranked(document) if row["method"] == method]
-    if len(rows) < len(trial):
-        return None
-    whole, matched, control = rows
+def _luck_of_training(deals: list[tuple[Document, Document]], method: str) -> float:
+    """The standard error of a gap between two models, beyond what the test rows account for."""
+    excess = []
+    for deal in deals:
+        if rows := _finished_in(deal, method):
+            gap, resampled = _gap(deal[0], *rows)
+            excess.append(gap**2 - resampled.var())
+    return float(np.sqrt(max(sum(excess), 0) / max(len(excess), 1)))
 
-    document = trial.control
-    classes, test = document["dataset"]["classes"], document["tests"][control["test"]]
+
+def _finished_in(documents: Sequence[Document], method: str) -> list[Finished]:
+    """The method's result in each run, or none unless it finished in all."""
+    rows = [row for document in documents for row in ranked(document) if row["method"] == method]
+    return rows if len(rows) == len(documents) else []
+
+
+def _gap(document: Document, first: Finished, second: Finished) -> tuple[float, np.ndarray]:
+    """The first result's score less the second's, and that in each resample of the test rows."""
+    classes, test = document["dataset"]["classes"], document["tests"][first["test"]]
     resampled = significance.bootstrap(
         Metrics(classes),
         document["protocol"]["ranked_by"],
         positions(test["labels"], classes),
-        [answers_of(matched, classes), answers_of(control, classes)],
+        [answers_of(first, classes), answers_of(second, classes)],
         groups=groups_of(test),
     )
-    gains = resampled[0] - resampled[1]
-    score = ranking_score(document, whole)
-    change = ranking_score(document, matched) - ranking_score(document, control)
+    gap = ranking_score(document, first) - ranking_score(document, second)
+    return gap, resampled[0] - resampled[1]
+
+
+def _remedy(
+    name: RemedyName, trial: Trial, method: str, stale_score: float, luck: float
+) -> Remedy | None:
+    if not (rows := _finished_in(trial, method)):
+        return None
+    whole, matched, control = rows
+    score = ranking_score(trial.whole, whole)
+    change, gains = _gap(trial.control, matched, control)
+    # So few deals tell the luck only roughly, which Student's t allows for.
+    gains = gains + luck * np.random.default_rng(0).standard_t(_DEALS, len(gains))
     return {
         "method": method,
         "remedy": name,

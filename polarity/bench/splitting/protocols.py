@@ -10,7 +10,7 @@ from polarity.bench.splitting.splits import Protocol, Split
 from polarity.bench.splitting.time_gap import time_gap
 from polarity.data.dataset import Dataset
 from polarity.errors import PolarityError
-from polarity.labels import aligned, polarities
+from polarity.labels import aligned, check_same_scale
 from polarity.model.folds import assign_folds
 from polarity.model.targets import encode_labels
 from polarity.stats.periods import Period
@@ -103,7 +103,7 @@ def held_out(whole: Dataset, seed: int, most: int | None = None) -> tuple[Datase
 
 def dev_rows(dev: Dataset, protocol: Protocol) -> Dataset:
     """The rows to tune on: with our classes as their labels, and with no copy of a test row."""
-    _check_same_scale(dev, protocol.data)
+    check_same_scale(dev.classes, protocol.data.classes, dev.name, protocol.data.name)
     meaning = aligned(dev.classes, protocol.data.classes)
     tested = [protocol.data.texts[row] for rows in protocol.tests.values() for row in rows]
     rows = np.arange(len(dev) + len(tested))
@@ -142,7 +142,7 @@ def _other_test_sets(data: Dataset, tests: Mapping[str, Dataset]) -> Protocol:
     for name, whole in tests.items():
         test = part_of(whole, "test")
         meaning = aligned(test.classes, data.classes)
-        _check_same_scale(test, data)
+        check_same_scale(test.classes, data.classes, test.name, data.name)
         pairs = zip(test.texts, test.labels.tolist(), strict=True)
         usable = [(text, meaning[label]) for text, label in pairs if label in meaning]
         if not usable:
@@ -184,14 +184,3 @@ def _joined_columns(parts: list[Dataset]) -> dict[str, np.ndarray]:
         pieces = [part.columns.get(name, [None] * len(part)) for part in parts]
         columns[name] = np.concatenate([np.asarray(piece, object) for piece in pieces])
     return columns
-
-
-def _check_same_scale(test: Dataset, data: Dataset) -> None:
-    """Beside 0/1/2, a test set of 0/1 may be two-sided or may lack its positive rows."""
-    if (len(test.classes), len(data.classes)) == (2, 3) and set(test.classes) < set(data.classes):
-        theirs, ours = polarities(test.classes), polarities(data.classes)
-        if theirs and ours and theirs != [ours[data.classes.index(c)] for c in test.classes]:
-            raise PolarityError(
-                f"the labels {test.classes} of {test.name} could be negative and positive, or mean "
-                f"what they do among the {data.classes} of {data.name}; write them as words"
-            )

@@ -78,9 +78,8 @@ def _about(document: Document) -> list[str]:
     lines = [f"{document['protocol']['description']}."] * bool(document["protocol"]["same_period"])
     lines += [f"{caveat}." for caveat in document["dataset"]["caveats"]] + notes.repeats(document)
     for test in document["tests"]:
-        lines += (
-            [f"On {test}: {' '.join(found)}"] if (found := notes.overlap(document, test)) else []
-        )
+        if sentences := notes.overlap(document, test) + notes.declined(document, test):
+            lines.append(f"On {test}: {' '.join(sentences)}")
     reasons = (r for r in document["results"] if r["status"] != "ok")
     lines += dict.fromkeys(f"{r['method']}: {r['reason']}." for r in reasons)
     return [" ".join(lines)] if lines else []
