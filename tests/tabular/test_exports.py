@@ -1,6 +1,6 @@
 """Files as APIs, labelling tools, statistics packages and spreadsheets write them."""
 
-import copy
+import cProfile
 import gzip
 import io
 import json
@@ -73,6 +73,7 @@ def test_pages_of_an_api_give_a_row_for_each_item(save, page, name, dump):
         {"tweet": {"text": "Cold"}, "data": [{"text": "We are so sorry to hear that"}]},
         {"q1": "The soup was cold again", "spans": [{"text": "soup"}]},
         {"q1": "Cold", "label": "negative", "spans": [{"text": "Cold"}]},
+        {"rating": 2, "turns": [{"text": "Cold"}]},
         {"q1": "Cold", "items": [{"sku": 7}]},
     ],
 )
@@ -320,10 +321,15 @@ def test_standard_input_is_never_sought(monkeypatch, content):
     assert table("-", whole=True)["text"].tolist() == TEXTS
 
 
-def test_taking_a_column_does_not_copy_the_names_of_all(save):
-    frame = table(save("text,label\ngood,1\n"))
-    assert frame["text"].attrs[UNTYPED] is frame.attrs[UNTYPED]
-    assert json.dumps(copy.deepcopy(frame.attrs)) == '{"polarity.untyped": ["text", "label"]}'
+def test_taking_a_column_costs_the_same_however_many_there_are(save):
+    def calls(width):
+        frame = table(save(f"text,label{',q' * width}\ngood,1{',1' * width}\n"))
+        assert json.loads(json.dumps(frame.attrs))[UNTYPED] == list(frame)
+        with cProfile.Profile() as profile:
+            frame["text"]
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(1000) < calls(10) + 100
 
 
 @one_folder

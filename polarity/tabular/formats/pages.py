@@ -5,6 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from polarity.tabular import names
+from polarity.tabular.formats.annotations import Record, is_task
 
 #: The keys that lead from a page to its list of rows.
 Keys = tuple[str, ...]
@@ -53,13 +54,21 @@ def _keys_of_rows(pages: list[Any]) -> Keys | None:
     # What else a page lists, such as quoted tweets or errors, has another name or lies deeper.
     best = min(candidates, key=lambda keys: (not _is_wrapper(keys), len(keys)))
 
-    filled = [page for page in pages if _under(page, best)]
-    if _is_wrapper(best):
-        are_rows = any(map(_has_named_text, filled))
-    else:
-        rivals = [keys for keys in candidates if len(keys) == len(best)]
-        are_rows = len(rivals) > 1 or any(_has_text(page) or _has_label(page) for page in filled)
-    return None if are_rows else best
+    is_wrapper = _is_wrapper(best)
+    if not is_wrapper and sum(len(keys) == len(best) for keys in candidates) > 1:
+        return None
+    if any(_is_row(page, is_wrapper) for page in pages if _under(page, best)):
+        return None
+    return best
+
+
+def _is_row(value: Any, lists_results: bool) -> bool:
+    """Whether it has a text or a label of its own. A list of results calls for plainer signs."""
+    if not isinstance(value, dict):
+        return False
+    if is_task(value) or _has_named_text(value) or _has_field(value, names.LABEL):
+        return True
+    return not lists_results and (_has_text(value) or _has_field(value, names.STARS))
 
 
 def _is_wrapper(keys: Keys) -> bool:
@@ -96,5 +105,5 @@ def _has_text(value: Any) -> bool:
     return _has_named_text(value) or any(len(cell.split()) >= _PROSE_WORDS for cell in strings)
 
 
-def _has_label(page: dict[str, Any]) -> bool:
-    return any(names.is_named(key, names.LABEL) for key in page)
+def _has_field(record: Record, among: frozenset[str]) -> bool:
+    return any(names.is_named(key, among) for key in record)

@@ -16,7 +16,7 @@ from polarity.utils import limits
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 # A task that nobody has labelled lacks the fields that mark an annotation.
-_SAMPLE_RECORDS = 1000
+_SAMPLE_RECORDS = 200
 _START = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*(\[|\{|"[^\n]*"\s*[,\]]))')
 # Raw tabs and line breaks inside a string are common, and can mean only one thing.
 _DECODER = json.JSONDecoder(strict=False)
