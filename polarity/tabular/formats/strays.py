@@ -2,6 +2,7 @@
 
 calamine gives room to every cell up to the last one, so one stray keystroke can cost gigabytes.
 So the XML of `.xlsx` and `.ods` is trimmed before it is read. An `.xls` sheet is never that large.
+The same walk through an `.ods` sheet finds its merged cells, which calamine does not give.
 """
 
 import io
