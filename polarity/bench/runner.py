@@ -235,7 +235,9 @@ def _run_plans(
         for name, row in outside_rows(method, given, protocols, comparison.seeds).items():
             outside[name].append(row)
             if row.read_from:
-                tell(f"{method}: read {row.read_from}")
+                note = f"{method}: read {row.read_from}"
+                plans[names.index(name)].dataset["notes"].append(note)
+                tell(note)
     if splits_file is not None:
         seeds = range(comparison.seed, comparison.seed + comparison.seeds)
         splits.export_splits(protocols, seeds, splits_file)

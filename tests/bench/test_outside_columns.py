@@ -85,6 +85,21 @@ def test_doubt_between_columns_is_an_error(exported, score):
         score(table[["label", "small"]].sample(frac=1, random_state=0), "small")
 
 
+def test_an_index_a_flag_and_a_header_are_not_predictions(exported, score):
+    table = exported.assign(electra=flipped(exported.label, 4))
+    for given in (table.reset_index(names=""), table.assign(sure=True), table[["electra"]]):
+        assert score(given)["accuracy"] == 0.75
+    with pytest.raises(polarity.PolarityError, match="holds the true labels"):
+        score(exported[["label"]].rename(columns={"label": "gold"}))
+
+
+def test_the_output_of_predict_is_read_with_its_probabilities(reviews_csv, run):
+    assert run("predict", "general", reviews_csv, "--classes", 2, "-o", "p.csv")[0] == 0
+    row = polarity.compare("majority", reviews_csv, predictions={"ready": "p.csv"}).results[0]
+    assert row["method"] == "ready" and 0.8 < row["accuracy"] < row["auc"] < 1
+    assert "calibration_error" in row
+
+
 def test_predictions_written_over_the_labels_are_read(exported, score):
     assert score(exported.assign(label=flipped(exported.label, 4)))["accuracy"] == 0.75
 

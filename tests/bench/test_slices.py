@@ -129,6 +129,15 @@ def test_the_users_groups(reviews):
         polarity.compare("majority", data, by="brnch")
 
 
+def test_several_corpora_are_each_sliced(rt_sample, reviews, tmp_path):
+    suite = polarity.compare("nb", {"films": rt_sample, "hotels": reviews}, slices=True, folds=2)
+    (row,) = csv.DictReader(io.StringIO(suite.table("csv")))
+    assert float(row["films slice negation"]) == suite.reports[0].results[0]["slices"][0]["score"]
+    assert "hotels. Slices" in suite.table()
+    assert {"1-slices.svg", "2-slices.svg"} <= {p.name for p in suite.save_figures(tmp_path, "svg")}
+    assert suite.to_dataframe("texts").text.tolist() == rt_sample.texts + reviews.texts
+
+
 def test_a_language_with_no_rules_says_which_slices_it_lacks(rt_sample):
     report = polarity.compare("nb", rt_sample, language="fi", slices=True, behaviour=True, folds=2)
     assert {"short", "long"} <= {part["name"] for part in report.results[0]["slices"]}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from polarity.text.overlap import wordings
 
 _CHANCE_MATCHES = 10
 _FAMILY = "outside"
+_FLAGS = frozenset(["true", "false"])
 
 
 @dataclass
@@ -80,9 +81,13 @@ class _Reader:
         self.wordings = wordings(protocol.corpus.take(tested_rows(protocol)))
 
     def read(self, table: Table) -> _Run:
-        table = self._tested_rows(table)
+        table = self._tested_rows(self._with_header(table))
         places = self._places(table)
-        columns = {name: [cells[at] for at in places] for name, cells in table.columns.items()}
+        columns = {}
+        for name, cells in table.columns.items():
+            # Beside another dataset's rows, its columns are empty.
+            if any(cells) or name == UNNAMED:
+                columns[name] = [cells[at] for at in places]
         column = self._prediction_column(table, columns)
         answers = self._answers(table, columns[column])
         self._check_order(table, columns, column)
@@ -98,6 +103,15 @@ class _Reader:
         if scores:
             note += f", with scores from {', '.join(repr(table.header(c)) for c in scores.columns)}"
         return _Run(answers, scores, note)
+
+    def _with_header(self, table: Table) -> Table:
+        """A list that is one line too long starts with a header, if that line is no label."""
+        cells = table.columns.get(UNNAMED, [])
+        if table.may_decline or len(cells) != len(self.truth) + 1:
+            return table
+        if meanings(cells, self.classes) or not meanings(cells[1:], self.classes):
+            return table
+        return replace(table, columns={cells[0]: cells[1:]})
 
     def _tested_rows(self, table: Table) -> Table:
         """Without the training rows, which exported splits mark, or which have no prediction."""
@@ -162,12 +176,12 @@ class _Reader:
             return UNNAMED
         # Only a column that was added under a name for predictions may be right in every row.
         truths = [column for column in columns if self._is_truth(columns[column])]
-        named = self._named(table)
+        named = [column for column in self._named(table) if column in columns]
         declared = [c for c in named if self._is_added(c) and not names.is_named(c, names.LABEL)]
         if len(declared) == 1:
             return declared[0]
 
-        unexplained = [column for column in columns if self._may_be_added_labels(column)]
+        unexplained = [column for column in columns if self._may_be_labels(column, columns[column])]
         possible = [c for c in dict.fromkeys([*named, *unexplained]) if c not in truths]
         fitting = [c for c in possible if meanings(filter(None, columns[c]), self.classes)]
         if len(named) == 1 and named[0] in fitting and not names.is_named(named[0], PREDICTION):
@@ -177,16 +191,24 @@ class _Reader:
         if len(fitting) == 1 and (fitting[0] in named or names.is_named(fitting[0], names.LABEL)):
             return fitting[0]
 
+        raise self._doubt(table, possible, truths)
+
+    def _doubt(self, table: Table, possible: list[str], truths: list[str]) -> PolarityError:
         advice = f"call the column of predictions {self.name} or prediction"
         if possible:
-            listed = " or ".join(repr(table.header(column)) for column in (fitting or possible)[:5])
-            raise PolarityError(f"in {table.source}, the predictions could be {listed}; {advice}")
+            listed = " or ".join(repr(table.header(column)) for column in possible[:8])
+            return PolarityError(f"in {table.source}, the predictions could be {listed}; {advice}")
         reason = f": {truths[0]!r} holds the true labels" if truths else ""
-        raise PolarityError(f"{table.source} has no predictions{reason}; {advice}")
+        return PolarityError(f"{table.source} has no predictions{reason}; {advice}")
 
-    def _may_be_added_labels(self, column: str) -> bool:
-        is_known = names.is_named(column, names.TEXT | names.ID) or is_score_column(column)
-        return self._is_added(column) and not is_known
+    def _may_be_labels(self, column: str, cells: list[str]) -> bool:
+        """Whether an added column is not plainly something else: a text, a number or a flag."""
+        if names.is_named(column, names.TEXT | names.ID) or is_score_column(column):
+            return False
+        values = set(map(str.casefold, cells))
+        is_flag = values <= _FLAGS and not names.is_named(column, names.LABEL)
+        is_varied = len(values) > max(2 * len(self.classes), len(cells) / 2)
+        return self._is_added(column) and not is_flag and not is_varied
 
     def _positions(self, cells: list[str]) -> np.ndarray | None:
         meaning = meanings(cells, self.classes)

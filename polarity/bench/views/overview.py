@@ -15,7 +15,7 @@ from polarity.bench.document import (
     ranked,
     rows_of,
 )
-from polarity.bench.views import notes
+from polarity.bench.views import diagnosis, notes
 from polarity.render.markup import Bold, as_csv, as_table, captioned
 from polarity.tabular.names import distinct_names
 
@@ -62,9 +62,7 @@ def render(suite: SuiteDocument, format: str) -> str:
     columns = [_Column(document, test) for document in documents for test in document["tests"]]
     names, methods = distinct_names(column.name for column in columns), _by_mean_place(columns)
     if format == "csv":
-        headers = [f"{name} {column.metric}" for name, column in zip(names, columns, strict=True)]
-        scores = [[m, *(c.score(m) for c in columns)] for m in methods]
-        return as_csv([["method", *headers], *scores])
+        return _csv(columns, names, methods)
     titles = [f"{n}, {notes.METRIC_NAMES[c.metric]}" for n, c in zip(names, columns, strict=True)]
     body = {method: [column.cell(method, format) for column in columns] for method in methods}
     if ranks:
@@ -85,6 +83,19 @@ def render(suite: SuiteDocument, format: str) -> str:
     corpora = ", ".join(dict.fromkeys(document["dataset"]["name"] for document in documents))
     caption = f"Sentiment baselines on {corpora}." if format == "latex" else ""
     return captioned(caption, [table], sentences, format)
+
+
+def _csv(columns: list[_Column], names: list[str], methods: list[str]) -> str:
+    """Each test set's score, and after all those its slices and behaviour tests."""
+    cells: dict[str, dict[str, object]] = {}
+    for name, column in zip(names, columns, strict=True):
+        cells[f"{name} {column.metric}"] = {method: column.score(method) for method in methods}
+    for name, column in zip(names, columns, strict=True):
+        for method, row in column.rows.items():
+            for heading, value in diagnosis.csv_cells(row).items():
+                cells.setdefault(f"{name} {heading}", {})[method] = value
+    rows = [[method, *(column.get(method) for column in cells.values())] for method in methods]
+    return as_csv([["method", *cells], *rows])
 
 
 def _ranks(ranks: Ranks) -> list[str]:
@@ -111,6 +122,7 @@ def _about(document: Document, names: list[str]) -> str:
         how = "" if sentences else f"; {protocol['description']}"
         sentences.append(f"{name}: {metric} on {facts['documents']:,} texts{how}.")
         sentences += [*notes.overlap(document, test), *notes.declined(document, test)]
+        sentences += notes.from_scores(ranked(document, test))
     remarks = (
         f"{r['method']}: {'; '.join(r['remarks'])}." for r in ranked(document) if r["remarks"]
     )

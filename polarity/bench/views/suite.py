@@ -7,10 +7,12 @@ from polarity.render.markup import as_paragraphs
 
 def render(suite: SuiteDocument, format: str) -> str:
     text = tables(suite, format)
-    # These two are read by programs, which expect the table alone.
-    if format in ("csv", "latex") or not what_was_read(suite):
+    if format == "csv":
         return text
-    return f"{as_paragraphs(what_was_read(suite), format)}\n\n{text}"
+    read = as_paragraphs(what_was_read(suite), format)
+    # LaTeX's tables float, so no line can stand above them.
+    blocks = [text, read] if format == "latex" else [read, text]
+    return "\n\n".join(filter(None, blocks))
 
 
 def tables(suite: SuiteDocument, format: str) -> str:
