@@ -79,6 +79,7 @@ def test_doubt_between_columns_is_an_error(exported, score):
     with pytest.raises(polarity.PolarityError, match="could be 'big' or 'small'"):
         score(table)
     assert score(table, "small")["accuracy"] == 0.75
+    assert score(table.add_suffix("_pred").assign(text=table.text), "small")["accuracy"] == 0.75
     with pytest.raises(polarity.PolarityError, match="has the label 'unsure'"):
         score(exported.assign(big=["unsure", *table.big[1:]]))
     with pytest.raises(polarity.PolarityError, match="another order"):

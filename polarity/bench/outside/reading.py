@@ -96,8 +96,9 @@ class _Reader:
 
         note = f"the column {table.header(column)!r} of {table.source}"
         added = {name: columns[name] for name in columns if self._is_added(name) and name != column}
+        owners = [column, self.name, "predicted", "pred"]
         try:
-            scores = read_scores(added, [column, self.name], answers, self.classes)
+            scores = read_scores(added, owners, answers, self.classes)
         except UnusableScores as problem:
             return _Run(answers, None, f"{note}, and no scores, as {problem}")
         if scores:
@@ -168,7 +169,9 @@ class _Reader:
     def _named(self, table: Table) -> list[str]:
         """The column that has the row's name, or else those called prediction."""
         columns = [column for column in table.columns if not SPLIT_COLUMNS.fullmatch(column)]
-        same = [column for column in columns if names.words(column) == names.words(self.name)]
+        own = names.words(self.name)
+        spellings = [own, [*own, "label"], [*own, "pred"], [*own, "prediction"]]
+        same = [column for column in columns if names.words(column) in spellings]
         return same or [column for column in columns if names.is_named(column, PREDICTION)]
 
     def _prediction_column(self, table: Table, columns: dict[str, list[str]]) -> str:
