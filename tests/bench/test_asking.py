@@ -109,6 +109,7 @@ def test_behaviour_of_a_method_a_saved_model_and_a_plugin(reviews_csv, rt_sample
     for method in ("oracle", "saved.polarity"):
         assert failures(rows[method]) == {"Own praise": 0, "Own mixed": 1 / 3}
     assert all(len(row["behaviour"]) > 2 for row in rows.values())
+    assert "CheckList" in run("report", "r.json", "--format", "bibtex")[1]
     assert "Own mixed" in out and 'id="behaviour"' in Path("r.html").read_text(encoding="utf-8")
 
 

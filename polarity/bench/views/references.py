@@ -53,6 +53,8 @@ def _keys(document: Document) -> Iterator[str]:
     rows, protocol = finished(document["results"]), document["protocol"]
     for row in rows:
         yield from _METHODS.get(row["method"].partition(":")[0], "").split()
+        if "behaviour" in row:
+            yield "ribeiro2020"
     exact = protocol["ranked_by"] == "accuracy" and "seeds" not in protocol
     yield "wilson1927" if exact else "efron1979"
     if "against" in protocol or protocol["same_period"]:
