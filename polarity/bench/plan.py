@@ -1,6 +1,7 @@
 """What is settled before any method runs: the splits, the language and the ranking metric."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from polarity.bench.checks import IMBALANCE, data_checks, imbalance, training_rows
 from polarity.bench.document import METRICS, Checks, DatasetFacts, Metric, TestFacts
@@ -103,7 +104,9 @@ def _describe(
     data: Dataset, tests: dict[str, Dataset], protocol: Protocol, language: Language
 ) -> DatasetFacts:
     left_out = [f"{name}: {note}" for name, test in tests.items() for note in test.left_out]
-    shares = detection.foreign_shares(protocol.corpus, language)
+    # A matrix makes many plans on one corpus.
+    measure = partial(detection.foreign_shares, language=language)
+    shares = protocol.corpus.derived(("foreign shares", language.code), measure)
     other_languages = _mix(language, shares) + _other_languages(protocol, language, tests)
     return {
         "name": data.name,

@@ -74,26 +74,26 @@ def smoothed_kinds_of(
     systems: Sequence[np.ndarray],
     classes: int,
     groups: np.ndarray | None,
-    by_class: bool = False,
+    for_few: bool = False,
 ) -> Kinds:
     """The observed kinds, and two imagined groups that are as large as the ones that matter.
 
     Ten large groups may all be right by luck, and no resample of them would show how far one wrong
     group moves the score. So, as Agresti and Caffo (2000) add imagined trials to a proportion, the
     imagined groups have the answers of real ones and a label by chance. They fade out as the
-    groups shrink to single texts, unless the score is `by_class`, where a small class needs them.
+    groups shrink to single texts, unless they are `for_few` texts, as in a small class or slice.
     """
     groups = numbered(groups, len(truth))
     group_sizes = np.bincount(groups)
     sizes = group_sizes[groups]
     # A group adds to the variance of a score with the square of its size.
-    influence = sizes if by_class else sizes - 1
+    influence = sizes if for_few else sizes - 1
     if not influence.any():
         return kinds_of(truth, systems, classes, groups)
 
     random = np.random.default_rng(0)
     rows = random.choice(len(truth), _IMAGINED_TEXTS, p=influence / influence.sum())
-    shares = _chance_of_labels(truth, 1 / sizes, classes, by_class)
+    shares = _chance_of_labels(truth, 1 / sizes, classes, evenly=for_few)
     labels = random.choice(classes, _IMAGINED_TEXTS, p=shares)
     imagined = _IMAGINED_GROUPS * influence.sum() / sizes.sum()
 

@@ -61,15 +61,23 @@ def interval(
     answers: np.ndarray,
     groups: np.ndarray | None = None,
     rounds: int = ROUNDS,
+    for_few: bool = False,
 ) -> list[float]:
-    """A 95% interval for a score: Wilson's for one run's accuracy, or else by the bootstrap."""
+    """A 95% interval for a score: Wilson's for one run's accuracy, or else by the bootstrap.
+
+    `for_few` keeps a handful of texts that are all right from giving an interval of no width.
+    """
     answers = np.atleast_2d(answers)
     if name == "accuracy" and _is_one_run(answers):
         right = answers[0] == truth
         effect = _design_effect(right, numbered(groups, len(truth)))
         return wilson_interval(right.sum() / effect, len(truth) / effect)
-    resampled = bootstrap(metrics, name, truth, [answers], groups=groups, rounds=rounds)[0]
-    return _around(score(metrics, name, truth, answers), resampled, groups)
+    resampled = bootstrap(
+        metrics, name, truth, [answers], 0, groups, rounds=rounds, for_few=for_few
+    )
+    if not for_few and not _has_copies(groups):
+        return central(resampled[0])
+    return _around(score(metrics, name, truth, answers), resampled[0])
 
 
 def difference_interval(
@@ -82,8 +90,10 @@ def difference_interval(
 ) -> list[float]:
     """A 95% paired bootstrap interval for the first system's score less the second's."""
     ours, theirs = bootstrap(metrics, name, truth, [first, second], groups=groups)
+    if not _has_copies(groups):
+        return central(ours - theirs)
     difference = score(metrics, name, truth, first) - score(metrics, name, truth, second)
-    return _around(difference, ours - theirs, groups)
+    return _around(difference, ours - theirs)
 
 
 def change_interval(metrics: Metrics, name: str, before: Sample, after: Sample) -> list[float]:
@@ -123,13 +133,15 @@ def bootstrap(
     groups: np.ndarray | None = None,
     class_sizes: np.ndarray | None = None,
     rounds: int = ROUNDS,
+    for_few: bool = False,
 ) -> np.ndarray:
     """Each system's score on the same resamples of the groups. An answer of -1 is left out.
 
     `class_sizes` is as in `score`: one row of sizes, or a row for each system.
     """
     classes = len(metrics.classes)
-    kinds = smoothed_kinds_of(truth, systems, classes, groups, by_class=class_sizes is not None)
+    # Rebalancing can give a class of a few texts a large weight.
+    kinds = smoothed_kinds_of(truth, systems, classes, groups, for_few or class_sizes is not None)
     batches = []
     for drawn in kinds.resamples(seed, rounds):
         scores = []
@@ -218,12 +230,14 @@ def central(values: np.ndarray) -> list[float]:
     return np.quantile(values, [ALPHA / 2, 1 - ALPHA / 2]).tolist()
 
 
-def _around(estimate: float, resampled: np.ndarray, groups: np.ndarray | None) -> list[float]:
+def _around(estimate: float, resampled: np.ndarray) -> list[float]:
     """Imagined groups pull the resamples towards chance, but the interval keeps its estimate."""
     low, high = central(resampled)
-    if groups is None or len(np.unique(groups)) == len(groups):
-        return [low, high]
     return [min(low, estimate), max(high, estimate)]
+
+
+def _has_copies(groups: np.ndarray | None) -> bool:
+    return groups is not None and len(np.unique(groups)) < len(groups)
 
 
 def _is_one_run(answers: np.ndarray) -> bool:

@@ -129,6 +129,15 @@ def test_the_users_groups(reviews):
         polarity.compare("majority", data, by="brnch")
 
 
+def test_a_tiny_group_that_is_all_right_has_a_wide_interval(reviews):
+    data = replace(reviews, columns={"shop": np.array(["new"] * 4 + ["old"] * 296)})
+    given = {"mine": wrong_where(data, np.arange(300) % 5 == 4)}
+    report = polarity.compare("majority", data, predictions=given, by="shop", metric="macro_f1")
+    old, new = row_of(report, "mine")["slices"]
+    assert (new["score"], new["interval"][1]) == (1, 1) and new["interval"][0] < 0.7
+    assert old["interval"] == pytest.approx([0.75, 0.84], abs=0.02)
+
+
 def test_several_corpora_are_each_sliced(rt_sample, reviews, tmp_path):
     suite = polarity.compare("nb", {"films": rt_sample, "hotels": reviews}, slices=True, folds=2)
     (row,) = csv.DictReader(io.StringIO(suite.table("csv")))

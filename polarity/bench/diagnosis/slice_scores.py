@@ -64,7 +64,7 @@ class _SliceScorer:
             method = result["method"]
             answers[method] = self.answers[method][test][..., mask]
             scores[method] = significance.score(*scale, answers[method])
-            interval = significance.interval(*scale, answers[method], groups, _ROUNDS)
+            interval = significance.interval(*scale, answers[method], groups, _ROUNDS, for_few=True)
             result["slices"].append(
                 SliceScore(name=name, texts=len(truth), score=scores[method], interval=interval)
             )
