@@ -105,7 +105,7 @@ def _describe(
 ) -> DatasetFacts:
     left_out = [f"{name}: {note}" for name, test in tests.items() for note in test.left_out]
     # A matrix makes many plans on one corpus.
-    measure = partial(detection.foreign_shares, language=language)
+    measure = partial(detection.foreign_shares, expected=language)
     shares = protocol.corpus.derived(("foreign shares", language.code), measure)
     other_languages = _mix(language, shares) + _other_languages(protocol, language, tests)
     return {
