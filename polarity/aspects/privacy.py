@@ -11,9 +11,10 @@ from collections import defaultdict
 import numpy as np
 
 from polarity.aspects.clauses import Clauses, plain_text
+from polarity.aspects.nouns import listed, previous
 from polarity.aspects.terms import Mentions
 from polarity.text.corpus import Corpus
-from polarity.text.personal import Detail, find_details, mask
+from polarity.text.personal import Detail, find_details, mask, vocabulary_of
 from polarity.text.tokens import normalise
 
 # A spelling is searched for in this many reviews, and in all of them if that finds it in a detail.
@@ -42,6 +43,13 @@ def without_details(clauses: Clauses, mentions: Mentions, most: int) -> Mentions
     sizes = np.bincount(mentions.aspect)
     ends = np.cumsum(sizes)
 
+    # An unknown word that never follows "the" or "my" is likelier a name than a noun.
+    may_be_a_name = vocabulary_of(clauses.language.code).may_be_a_name
+    determined = np.ones(len(reviews), bool)
+    if clauses.language.tagged:
+        determiners = listed(clauses.words, clauses.language["determiners"])
+        determined = previous(clauses.words, determiners)[mentions.starts]
+
     search = _Search(clauses)
     kept = np.zeros(len(reviews), bool)
     topics = 0
@@ -50,7 +58,8 @@ def without_details(clauses: Clauses, mentions: Mentions, most: int) -> Mentions
             break
         own = by_topic[ends[topic] - sizes[topic] : ends[topic]]
         for words, uses in _by_spelling(clauses.words, mentions, own).items():
-            kept[uses] = search.are_harmless(words, reviews[uses])
+            if determined[uses].any() or not any(map(may_be_a_name, words)):
+                kept[uses] = search.are_harmless(words, reviews[uses])
         topics += bool(kept[own].any())
 
     return Mentions(

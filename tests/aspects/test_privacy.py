@@ -90,3 +90,8 @@ def test_every_output_of_aspects_says_what_was_read(complaints, run, tmp_path):
     assert "60 rows of in.csv" in first
     assert printed.splitlines()[1] == first
     assert "60 rows of in.csv" in page.read_text("utf-8")
+
+
+def test_an_unknown_word_is_a_topic_only_if_it_is_used_as_a_noun():
+    texts = ["awful quetzalli again", "the zorblet is awful", "Legroom is awful"] * 3
+    assert {aspect.name for aspect in analyse(texts)} == {"zorblet", "legroom"}

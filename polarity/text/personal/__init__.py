@@ -1,5 +1,6 @@
 """Personal details in a text, and quotes without them. docs/privacy.md has the rules."""
 
 from polarity.text.personal.masking import Detail, find_details, mask, masked
+from polarity.text.personal.vocabulary import vocabulary_of
 
-__all__ = ["Detail", "find_details", "mask", "masked"]
+__all__ = ["Detail", "find_details", "mask", "masked", "vocabulary_of"]

@@ -151,6 +151,8 @@ class _Words:
         if self.kinds[at] is not Kind.UNKNOWN:
             return self._precedes("verb", at)
 
+        if not self.vocabulary.may_be_a_name(self.written[at]):
+            return False
         # It may be a brand or a typing error, but a lost word costs less than a leaked name.
         is_last_sentence = 0 < at == len(self) - 1 and _SENTENCE_BREAK.search(self.gaps[at])
         return self.capitals_mark_names or bool(is_last_sentence)
@@ -186,6 +188,8 @@ class _Words:
             return False
         if not is_surname or self.kinds[at] is Kind.NAME_OR_THING:
             return False
+        if self.lower[at] in self.cues["likely-name"] and not is_unknown:
+            return True
         # "Olive green" and "sunny day" are a first name and a surname too.
         is_agent = self._is_introduced(at) or self._is_greeted(at) or self._follows("by", at)
         return self._precedes("verb", at + 1) or (is_agent and self._ends_a_name(at + 1))

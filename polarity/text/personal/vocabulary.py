@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 
 from polarity.languages import CODES, ENGLISH, Language, get, read_list
 from polarity.text import tags
+from polarity.text.tokens import word_counts
 
 _ALSO_A_WORD = "?"
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -16,7 +17,7 @@ _PARTS = re.compile("[-']|(?<=[a-zа-я])(?=[A-ZА-Я])")
 _SURNAME_PREFIX = re.compile(r"(?:Ma?c|De|Di|La|Le|Van|[OoDd]'|[AaEe]l-)[A-Z][a-z]|[Oo]'\w{4}")
 # Lengthened words and laughter.
 _NOISE = re.compile(r"(.)\1\1|(?:[hjх][aeа]){2}")
-_SHORTEST_NAME = 3
+_SHORTEST_NAME = _SHORTEST_PART = 3
 
 
 class Kind(Enum):
@@ -86,6 +87,17 @@ class Vocabulary:
             return True
         return _in_dictionary(word, self.language)
 
+    def may_be_a_name(self, word: str) -> bool:
+        """Whether it is unknown, and no compound of English words, as "legroom" is."""
+        if self.kind(word) is not Kind.UNKNOWN:
+            return False
+        lower, common = word.lower(), word_counts()
+        cuts = range(_SHORTEST_PART, len(lower) - _SHORTEST_PART + 1)
+        for first, second in ((lower[:cut], lower[cut:]) for cut in cuts):
+            if all(part in common and self.kind(part) is not Kind.NAME for part in (first, second)):
+                return False
+        return True
+
     def _travels(self, cue: str, role: str) -> bool:
         if role in ("particle", "verb-ending"):
             return role == "particle"
@@ -119,7 +131,8 @@ class Vocabulary:
             return Kind.WORD
         if word.endswith(self._endings) or self._is_run_together(key):
             return Kind.NAME
-        return Kind.UNKNOWN
+        # Every language borrows words such as "email".
+        return Kind.WORD if _is_common_english(word) else Kind.UNKNOWN
 
     def _is_run_together(self, key: str) -> bool:
         """As "janedoe" is, in a hashtag or the name of a site."""
