@@ -1,5 +1,6 @@
 """One side of one comparison of speed.py. Each function returns the work to be timed."""
 
+import gc
 import json
 import pickle
 import re
@@ -34,7 +35,10 @@ def lexicon(data, name):
 def one(data, name):
     import polarity
 
-    model = polarity.create(name).fit(data["train"], data["labels"])
+    if name in ("afinn", "vader", "general"):
+        model = polarity.load_model(name)
+    else:
+        model = polarity.create(name).fit(data["train"], data["labels"])
     return lambda: [model.predict([text])[0] for text in data["test"]]
 
 
@@ -185,6 +189,14 @@ def gensim_seconds(data):
     return each * len(data["test"]) * len(data["train"]) / cpu_count()
 
 
+def forget_chunks():
+    """So that a repeat meets its texts for the first time, as the first pass did."""
+    table = sys.modules.get("polarity.text.kernels.table")
+    for thing in gc.get_objects() if table else ():
+        if type(thing) is table.BoundedTable:
+            thing.clear()
+
+
 def main(side, data_file):
     warnings.simplefilter("ignore")
     data = pickle.loads(Path(data_file).read_bytes())
@@ -197,6 +209,7 @@ def main(side, data_file):
     globals()[name](few, *arguments)()
     work, times = globals()[name](data, *arguments), []
     while len(times) < REPEATS and sum(times) < REPEAT_UNDER_SECONDS:
+        forget_chunks()
         started = time.perf_counter()
         predicted = work()
         times.append(time.perf_counter() - started)

@@ -16,8 +16,8 @@ from tabulate import tabulate
 import polarity
 from polarity import Corpus
 from polarity.bench.splitting.protocols import part_of
-from polarity.model.base import Guard
 from polarity.model.folds import assign_folds
+from polarity.model.scorer import Guard
 from polarity.stats.metrics import Metrics, confusion
 from polarity.text.near_copies import near_copies
 

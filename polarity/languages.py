@@ -2,8 +2,9 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from polarity.errors import unknown
@@ -68,18 +69,23 @@ class Language(Storable):
         # A model for "other" knows no more of its language than that it has no word list here.
         return found.code == self.code or (self.code == OTHER and not found.word_lists)
 
-    def stems(self, words: list[str]) -> list[str]:
-        """Snowball stems, or the words themselves if there are none."""
+    def stemmer(self) -> Callable[[str], str]:
+        """Gives a word's Snowball stem, or the word itself if the language has none."""
         import Stemmer
 
-        return Stemmer.Stemmer(self.code, 0).stemWords(words) if self.stemmed else words
+        return Stemmer.Stemmer(self.code, 0).stemWord if self.stemmed else str
 
-    def lemmas(self, words: list[str]) -> list[str]:
-        """Dictionary forms."""
+    def stems(self, words: list[str]) -> list[str]:
+        return list(map(self.stemmer(), words))
+
+    def lemma(self, word: str) -> str:
+        """Its dictionary form."""
         from simplemma import lemmatize
 
-        lemma = partial(lemmatize, lang=self.code)
-        return [lemma(word).lower() if word.isalpha() else word for word in words]
+        return lemmatize(word, self.code).lower() if word.isalpha() else word
+
+    def lemmas(self, words: list[str]) -> list[str]:
+        return list(map(self.lemma, words))
 
     def check_loaded(self) -> None:
         cells = [cell for rows in self.lists.values() for row in rows.items() for cell in row]

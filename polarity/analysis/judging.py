@@ -21,9 +21,10 @@ from polarity.learners import batch
 from polarity.learners.counts import as_sparse, products
 from polarity.model import estimators, resolve
 from polarity.model.answers import Answers
-from polarity.model.base import PolarityClassifier, is_fitted, needs_labels
+from polarity.model.base import PolarityClassifier
 from polarity.model.decisions import per_class
-from polarity.model.features import NgramFeatures
+from polarity.model.ngram_features import NgramFeatures
+from polarity.model.scorer import is_fitted, needs_labels
 from polarity.model.supervised import Supervised
 from polarity.text import detection
 from polarity.text.corpus import Corpus

@@ -19,7 +19,7 @@ from polarity.analysis.sheets import (
 )
 from polarity.errors import PolarityError, unknown
 from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE
-from polarity.model.features import NgramFeatures
+from polarity.model.ngram_features import NgramFeatures
 from polarity.tabular.spreadsheet import CHOICES
 from polarity.text.ignoring import Ignored
 from polarity.text.view import stemmed

@@ -11,7 +11,7 @@ from polarity.aspects.nouns import noun_tokens
 from polarity.languages import Language
 from polarity.learners import batch
 from polarity.learners.counts import class_totals, scaled
-from polarity.model.features import NgramFeatures
+from polarity.model.ngram_features import NgramFeatures
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus
 from polarity.text.view import View, stemmed

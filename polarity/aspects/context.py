@@ -11,11 +11,11 @@ from polarity.aspects.nouns import listed
 from polarity.languages import Language
 from polarity.learners.counts import scaled
 from polarity.lexical.lexicon import Lexicon
-from polarity.lexical.reading import Reading
 from polarity.storable import Storable
 from polarity.text import tags
 from polarity.text.corpus import Corpus
 from polarity.text.ngrams import NgramIndex
+from polarity.text.rules.reading import Reading
 from polarity.text.view import stemmed
 
 # In steps: a word is one, and weight falls by a factor of e over `_REACH` of them.
@@ -97,7 +97,7 @@ class MentionContext(Storable):
     ) -> csr_array:
         reading = Reading.of(words, self.language)
         _, starts, _, values, negated = lexicon.valences(reading, reach=_NEGATION_REACH)
-        at = reading.origins(starts)
+        at = reading.read.origins[starts]
         values = values / np.abs(list(lexicon.values())).mean() * ~inside[at]
         parts = [
             (sign * values).clip(0) * (negated == state) * weight

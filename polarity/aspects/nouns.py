@@ -8,7 +8,8 @@ from polarity.languages import Language
 from polarity.lexical import packaged
 from polarity.text import tags
 from polarity.text.corpus import Corpus
-from polarity.text.negation import WORD, word_kinds
+from polarity.text.rules.context import WORD
+from polarity.text.rules.reading import word_roles
 
 _NOUN_TAGS = (*tags.NOUNS, "NNP", "NNPS", "FW")
 # A word is a noun in this corpus if this share of its uses stand where only a noun can.
@@ -33,7 +34,7 @@ def following(words: Corpus, marks: np.ndarray) -> np.ndarray:
 def content_words(words: Corpus, language: Language) -> np.ndarray:
     stop = {*language["stopwords"], *language["contrast"]}
     spelled = words.flags(lambda word: len(word) > 1 and word[0].isalpha() and word not in stop)
-    return spelled & (word_kinds(words, language) == WORD)
+    return spelled & (word_roles(words, language) == WORD)
 
 
 def noun_tokens(words: Corpus, language: Language) -> np.ndarray:

@@ -11,7 +11,7 @@ from polarity.errors import PolarityError
 from polarity.labels import require_polarities
 from polarity.languages import Language
 from polarity.model import estimators, resolve
-from polarity.model.base import is_fitted, needs_labels
+from polarity.model.scorer import is_fitted, needs_labels
 from polarity.text.corpus import Corpus
 
 

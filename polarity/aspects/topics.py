@@ -12,7 +12,7 @@ from polarity.aspects.nouns import listed, previous
 from polarity.aspects.privacy import without_details
 from polarity.aspects.terms import Mentions, find_keywords, find_terms, noun_phrases
 from polarity.languages import Language, read_list
-from polarity.lexical.reading import NAME, Reading
+from polarity.text.rules.reading import Reading
 
 # A word is a name if it has a capital inside a clause this often.
 _NAME_SHARE, _NAME_USES = 0.3, 3
@@ -98,9 +98,9 @@ def _key(phrase: str, language: Language) -> str:
 def _are_names(clauses: Clauses, names: Iterable[str]) -> np.ndarray:
     """Mark the words that are mostly written as names, or are in `names` or in a common @name."""
     language, words = clauses.language, clauses.words
-    read = Reading.of(clauses.texts, language).whole
+    is_name = Reading.of(clauses.texts, language).is_name
     stems = words.rename(language.stems(words.words))
-    as_name, uses = np.bincount(stems.ids, listed(read, [NAME])), np.bincount(stems.ids)
+    as_name, uses = np.bincount(stems.ids, is_name), np.bincount(stems.ids)
     handles = Counter(_HANDLE.findall(" ".join(clauses.texts).lower()))
     common = [h for h, n in handles.items() if n >= max(_HANDLE_SHARE * len(words), _NAME_USES)]
     given = language.stems([word for name in names for word in re.findall(r"\w+", name.lower())])

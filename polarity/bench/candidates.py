@@ -16,8 +16,8 @@ from polarity.core import registry
 from polarity.core.specs import MAX_SWEEP, Spec, parse_specs, single_spec
 from polarity.errors import PolarityError
 from polarity.model import estimators
-from polarity.model.base import needs_labels
 from polarity.model.saved import Saved
+from polarity.model.scorer import needs_labels
 from polarity.model.tuning import NestedSelection
 
 

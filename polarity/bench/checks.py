@@ -6,7 +6,7 @@ from polarity.bench.document import Checks, Drift, TestFacts
 from polarity.bench.splitting.splits import Protocol
 from polarity.languages import Language
 from polarity.learners.chi_square import chi_square
-from polarity.model.features import text_frequencies
+from polarity.model.ngram_features import text_frequencies
 from polarity.text.corpus import Corpus
 from polarity.text.near_copies import near_copies, near_copy_groups
 from polarity.text.ngrams import count_matrix

@@ -13,7 +13,7 @@ from polarity.data.dataset import Dataset
 from polarity.errors import PolarityError
 from polarity.labels import ordered, positions
 from polarity.model import estimators
-from polarity.model.base import Guard
+from polarity.model.scorer import Guard
 from polarity.stats import significance
 from polarity.stats.metrics import Metrics
 from polarity.text.corpus import Corpus

@@ -14,7 +14,8 @@ from polarity.data.dataset import Dataset
 from polarity.data.load import load_dataset
 from polarity.errors import unknown
 from polarity.model import estimators
-from polarity.model.base import Guard, PolarityClassifier
+from polarity.model.base import PolarityClassifier
+from polarity.model.scorer import Guard
 from polarity.text import detection
 from polarity.text.corpus import Corpus
 

@@ -25,17 +25,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from polarity.text import detection
-
-    if not args.language:
-        detection.load_early()
     from polarity.data.stream import read_batches
     from polarity.model import resolve
     from polarity.model.answers import Answers
     from polarity.tabular.write import write_batches
 
     # A mistake in the argument should not wait on standard input.
-    model = resolve.label_free(args.model)
+    model = resolve.label_free(args.model, scorer_only=True)
     batches = read_batches(args.file, tell=note, **text_options(args))
     first = next(batches)
     answers = Answers.ready(model, first.texts, args.language, args.classes, args.ignore)

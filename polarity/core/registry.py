@@ -3,7 +3,7 @@
 import re
 import shlex
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib import import_module, metadata
@@ -19,6 +19,8 @@ from polarity.errors import NotApplicable, PolarityError, unknown
 ENTRY_POINT_GROUP = "polarity.methods"
 NAME = re.compile(r"\w[\w.-]*")
 NEURAL = {"sentence_transformers": "polarity-baselines[neural]"}
+#: By a built-in method's name, the class that scores as it does, but cannot learn from labels.
+SCORERS: dict[str, str] = {}
 
 
 class BrokenPlugin(PolarityError):
@@ -40,7 +42,10 @@ class Entry:
     tasks: tuple[str, ...] = ("polarity",)
     requires: Mapping[str, str] = field(default_factory=dict)
 
-    def load(self) -> Any:
+    def load(self, scorer_only: bool = False) -> Any:
+        """The target. With `scorer_only`, its class in `SCORERS` will do."""
+        if scorer_only and self.name in SCORERS:
+            return resolve_name(SCORERS[self.name])
         require_packages(self.name, self.requires)
         if isinstance(self.target, BrokenPlugin):
             raise self.target
@@ -195,18 +200,26 @@ def create(name: str, /, **settings: Any) -> Any:
     >>> model.predict(["an awful day"]).tolist()
     ['negative']
     """
-    from sklearn.base import clone
+    return build(name, settings)
 
+
+def build(name: str, settings: dict[str, Any], scorer_only: bool = False) -> Any:
     from polarity.core.parameters import check_parameters
 
-    target = entry(name).load()
+    target = entry(name).load(scorer_only)
     is_instance = hasattr(target, "fit") and not isinstance(target, type)
-    build: Callable[..., Any] = (lambda: clone(target, safe=False)) if is_instance else target
     known = _parameter_names(target, is_instance)
     for key in settings:
         if known is not None and key not in known:
             raise unknown(f"{name} parameter", key, known)
-    model = build().set_params(**settings) if is_instance and settings else build(**settings)
+
+    if is_instance:
+        from sklearn.base import clone
+
+        model = clone(target, safe=False)
+        model = model.set_params(**settings) if settings else model
+    else:
+        model = target(**settings)
     check_parameters(model)
     return model
 

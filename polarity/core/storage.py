@@ -38,7 +38,12 @@ def write_object(model: Any, path: str | os.PathLike[str]) -> None:
             archive.writestr(entry, content.getbuffer(), zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
-def read_object(path: str | os.PathLike[str], check: Callable[[Any], object] | None = None) -> Any:
+def read_object(
+    path: str | os.PathLike[str],
+    check: Callable[[Any], object] | None = None,
+    scorer_only: bool = False,
+) -> Any:
+    """With `scorer_only`, a method comes back as its `Scorer`, if it has one of its own."""
     if not Path(path).is_file():
         raise PolarityError(f"the model file {path} does not exist")
     with Path(path).open("rb") as file:
@@ -47,7 +52,7 @@ def read_object(path: str | os.PathLike[str], check: Callable[[Any], object] | N
             hint = "; pickles are never loaded" if start.startswith(_PICKLE_STARTS) else ""
             raise PolarityError(f"{path} is not a polarity model file{hint}")
         try:
-            found = _read(zipfile.ZipFile(file), path)
+            found = _read(zipfile.ZipFile(file), path, scorer_only)
             if check:
                 check(found)
             return found
@@ -60,7 +65,7 @@ def read_object(path: str | os.PathLike[str], check: Callable[[Any], object] | N
             raise PolarityError(f"{path} is damaged or is not a model file ({cause})") from error
 
 
-def _read(archive: zipfile.ZipFile, path: object) -> Any:
+def _read(archive: zipfile.ZipFile, path: object, scorer_only: bool) -> Any:
     if sum(entry.file_size for entry in archive.infolist()) > limits.MODEL_BYTES:
         raise PolarityError(f"{path} unpacks to more than {limits.MODEL_BYTES >> 30} GB")
     if archive.getinfo(_MANIFEST).file_size > limits.UNPACKED_BYTES:
@@ -68,7 +73,7 @@ def _read(archive: zipfile.ZipFile, path: object) -> Any:
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["format"] > FORMAT:
         raise too_new(path, manifest["format"], FORMAT)
-    return _Reader(archive, manifest["format"]).decode(manifest["model"])
+    return _Reader(archive, manifest["format"], scorer_only).decode(manifest["model"])
 
 
 class _Writer:
@@ -141,8 +146,8 @@ class _Writer:
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile, format: int) -> None:
-        self.archive, self.format = archive, format
+    def __init__(self, archive: zipfile.ZipFile, format: int, scorer_only: bool) -> None:
+        self.archive, self.format, self.scorer_only = archive, format, scorer_only
         self.objects: dict[int, Storable] = {}
 
     def decode(self, node: Any) -> Any:
@@ -192,7 +197,9 @@ class _Reader:
     def _object(self, node: dict[str, Any]) -> Storable:
         name = node["name"]
         if node["is"] == "method":
-            cls = registry.entry(name).load() if name in registry.entries() else None
+            # A method inside another may be asked for more than its scores.
+            scorer_only = self.scorer_only and not self.objects
+            cls = registry.entry(name).load(scorer_only) if name in registry.entries() else None
         else:
             cls = class_named(name)
         if not (isinstance(cls, type) and issubclass(cls, Storable)):

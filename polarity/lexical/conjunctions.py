@@ -7,7 +7,7 @@ from polarity.errors import PolarityError
 from polarity.languages import Language
 from polarity.text import tags
 from polarity.text.corpus import Corpus
-from polarity.text.negation import negated_tokens
+from polarity.text.rules.reading import negated_tokens
 
 # Until seed pairs say otherwise, a conjunction keeps its promise this often, as if seen so often.
 _PRIOR_AGREEMENT, _PRIOR_PAIRS = 0.75, 20

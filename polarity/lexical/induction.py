@@ -13,8 +13,9 @@ from polarity.lexical.lexicon import Lexicon
 from polarity.lexical.pmi import seed_hits
 from polarity.text import detection
 from polarity.text.corpus import Corpus, lowered
-from polarity.text.negation import WORD, negated_tokens, word_kinds
 from polarity.text.ngrams import count_matrix
+from polarity.text.rules.context import WORD
+from polarity.text.rules.reading import negated_tokens, word_roles
 
 SIZE, MIN_COUNT, WINDOW = 2000, 5, 10
 #: Valences are on AFINN's scale, so that the lists can be merged.
@@ -177,7 +178,7 @@ class _Source:
             *self.language["contrast"],
         }
         eligible = words.flags(lambda w: w not in function_words and bool(_SPELLED.fullmatch(w)))
-        eligible &= (word_kinds(words, self.language) == WORD) & (seeds == 0)
+        eligible &= (word_roles(words, self.language) == WORD) & (seeds == 0)
         found = np.flatnonzero(eligible & (self.counts >= self.min_count) & (abs(scores) > 1e-9))
         if not len(found):
             raise PolarityError(

@@ -9,15 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from polarity.errors import PolarityError
-from polarity.lexical.columns import escaped
-from polarity.lexical.matching import Matcher, Matches
-from polarity.lexical.readers import read_entries
-from polarity.lexical.reading import ROLES, Reading
+from polarity.lexical.matching import Matcher, find_entries
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus, lowered
-from polarity.text.negation import NEGATOR, PREFIX, WORD, scopes
-from polarity.utils.compiling import compiled
+from polarity.text.kernels.trie import longest_matches
+from polarity.text.rules.context import UNLIMITED
+from polarity.text.rules.reading import Reading
+from polarity.text.rules.words import PREFIX
 from polarity.utils.files import write_text
+
+
+class Matches(NamedTuple):
+    """Where entries occur in a corpus: token positions `starts` up to `ends`."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+    values: np.ndarray
 
 
 class Valences(NamedTuple):
@@ -67,6 +74,8 @@ class Lexicon(Storable, Mapping[str, float]):
     @staticmethod
     def read(path: str | os.PathLike[str]) -> "Lexicon":
         """Read a lexicon file in any of the known formats."""
+        from polarity.lexical.readers import read_entries
+
         entries, language = read_entries(path)
         return Lexicon(entries, Path(path).name, language)
 
@@ -76,6 +85,8 @@ class Lexicon(Storable, Mapping[str, float]):
 
     def to_tsv(self, notes: Mapping[str, str] | None = None) -> str:
         """One `entry<TAB>value` line each, with the entry's note, if any, in a third column."""
+        from polarity.lexical.columns import escaped
+
         return "".join(
             f"{escaped(word)}\t{value:g}"
             + (f"\t{escaped(notes[word])}\n" if notes and word in notes else "\n")
@@ -96,34 +107,23 @@ class Lexicon(Storable, Mapping[str, float]):
 
     def find(self, corpus: Corpus) -> Matches:
         """The longest entries in each text, left to right, as written but in any letter case."""
-        return self._matcher(corpus.edition, None, None).find(lowered(corpus))
+        matcher, words = self.matcher(corpus.edition), lowered(corpus)
+        spans = longest_matches(matcher.entry_ids(words), words.offsets, matcher.trie)
+        starts, ends, columns = spans.T.astype(np.int64)
+        return Matches(starts, ends, matcher.values[columns])
 
     def valences(
         self, reading: Reading, inflections: bool = True, reach: int | None = None
     ) -> Valences:
         """The entries that count in these texts, and which a negator reaches."""
-        words, language, (roles, muted) = reading.words, reading.language, reading.roles
-        inflecting = language if inflections and language.stemmed else None
-        matcher = self._matcher(words.edition, inflecting, language if reading.rules else None)
-        starts, ends, values = matcher.find(words)
-        if reading.rules:
-            # A negator counts as such and not as a word, unless it is part of a listed phrase.
-            alone = ends - starts == 1
-            counted = ~(alone & (muted[starts] | (roles[starts] == NEGATOR)))
-            roles = _without_negators(roles.copy(), starts[~alone], ends[~alone])
-            starts, ends, values = starts[counted], ends[counted], values[counted]
-        negated = scopes(roles, words.offsets, ROLES, reach or len(roles))[starts]
-        return Valences(words, starts, ends, values, negated)
+        words = reading.words
+        matcher = self.matcher(words.edition, reading.language, inflections, reading.rules)
+        read = reading.read._replace(entry_ids=matcher.entry_ids(words))
+        spans, negated = find_entries(read, matcher.trie, reading.rules, reach or UNLIMITED)
+        starts, ends, columns = spans.T.astype(np.int64)
+        return Valences(words, starts, ends, matcher.values[columns], negated)
 
     @cached_property
-    def _matcher(self) -> Callable[..., Matcher]:
+    def matcher(self) -> Callable[..., Matcher]:
+        """Makes a `Matcher` of these entries, once for each of its other arguments."""
         return lru_cache(maxsize=4)(partial(Matcher, self.entries))
-
-
-@compiled()
-def _without_negators(roles: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    for phrase, start in enumerate(starts):
-        for at in range(start, ends[phrase]):
-            if roles[at] == NEGATOR:
-                roles[at] = WORD
-    return roles

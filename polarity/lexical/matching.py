@@ -1,119 +1,178 @@
 """Finding a word list's entries in text, in any of their inflections."""
 
 import re
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from polarity.languages import Language
-from polarity.lexical.reading import in_parts
 from polarity.text import tags
-from polarity.text.corpus import Corpus, lowered
-from polarity.text.ngrams import NgramIndex
-from polarity.utils.compiling import compiled
+from polarity.text.corpus import Corpus
+from polarity.text.kernels.table import tokens_of
+from polarity.text.kernels.trie import Trie, longest_matches, trie_of
+from polarity.text.language_signs import DOUBTFUL, judge, word_signs
+from polarity.text.rules.context import Patterns, Read, counted_entries, read
+from polarity.text.rules.reading import Reader
+from polarity.text.rules.words import word_rules
+from polarity.utils.compiling import kernel
 
 MAX_PHRASE_TOKENS = 7
 
 _LENGTHENED = re.compile(r"(\w)\1\1")
 
-
-class Matches(NamedTuple):
-    """Where entries occur in a corpus: token positions `starts` up to `ends`."""
-
-    starts: np.ndarray
-    ends: np.ndarray
-    values: np.ndarray
+Phrase = tuple[str, ...]
 
 
 class Matcher:
-    """With a `language`, a word that is no entry stands for the entry that it is a form of.
+    """A word list as a trie, with the valence of each of its columns in `values`.
 
-    With `parted`, entries are cut as `reading.in_parts` cuts text.
+    With `inflections`, a word that is no entry stands for the entry that it is a form of. With
+    `rules`, entries are cut into parts as hashtags and compounds in a text are.
     """
 
     def __init__(
         self,
         entries: Mapping[str, float],
         edition: int,
-        language: Language | None,
-        parted: Language | None,
+        language: Language | None = None,
+        inflections: bool = False,
+        rules: bool = False,
     ) -> None:
-        phrases = lowered(Corpus.of(list(entries), edition))
-        if parted:
-            phrases = in_parts(phrases, parted)
-        usable = np.flatnonzero((phrases.lengths > 0) & (phrases.lengths <= MAX_PHRASE_TOKENS))
-        phrases, self.language = phrases.take(usable), language
+        self._language, self._rules = language, rules
+        phrases = {entry: self._phrase(entry, edition) for entry in entries}
+        phrases = {
+            e: phrase for e, phrase in phrases.items() if 0 < len(phrase) <= MAX_PHRASE_TOKENS
+        }
+        words = dict.fromkeys(word for phrase in phrases.values() for word in phrase)
         # Before edition 2, a word of a phrase hid the entry that it is a form of.
-        single = phrases.ids[phrases.offsets[:-1][phrases.lengths == 1]].tolist()
-        self.anchors = {phrases.words[t] for t in single} if edition > 1 else set(phrases.words)
-        self.forms = self._forms(phrases.words, entries)
-        phrases = phrases.rename(self._listed(phrases.words))
-        index, codes = NgramIndex.build(phrases, phrases.lengths.max(initial=1))
-        last = codes[phrases.lengths - 1, phrases.offsets[1:] - 1]
-        nodes, columns = np.unique(last, return_inverse=True)
-        values = np.array(list(entries.values()))[usable]
-        # A lengthened entry such as "yeees" counts only where the plain word is not listed.
-        say = np.array([1e-12 if _LENGTHENED.search(word) else 1 for word in entries])[usable]
-        self.index = index.restrict(nodes)
-        self.values = (np.bincount(columns, values * say) / np.bincount(columns, say)).round(9)
+        anchors = {p[0] for p in phrases.values() if len(p) == 1} if edition > 1 else set(words)
 
-    def find(self, words: Corpus) -> Matches:
-        """The longest entries in each lower-case text, left to right."""
-        starts, ends, columns = _longest_matches(self.index.codes(words, self._listed(words.words)))
-        return Matches(starts, ends, self.values[columns])
+        self._listed_form: Callable[[str], str] = str
+        if language is not None and inflections and language.stemmed:
+            forms = _SpelledForms if language.tagged else _StemmedForms
+            self._listed_form = forms(list(words), anchors, entries, language).listed_form
+        self._word_ids: dict[str, int] = {}
+        for word in words:
+            self._word_ids.setdefault(self._listed_form(word), len(self._word_ids))
+        self.trie, self.values = self._trie(phrases, entries)
 
-    def _forms(self, listed: list[str], entries: Mapping[str, float]) -> dict[str, str]:
-        """The listed word for each regular form, or else for each stem."""
-        if self.language is None:
-            return {}
-        if not self.language.tagged:
-            words = sorted(listed, key=lambda word: (word not in entries, len(word), word))[::-1]
-            return dict(zip(self.language.stems(words), words, strict=True))
-        # English stems join too much, such as "unit" and "united", so forms are spelled out.
-        forms: dict[str, str] = {}
-        for group in (set(listed) - self.anchors, self.anchors):
-            ordered = sorted(group, key=lambda word: (len(word), word))
-            forms |= {form: word for word in ordered for form in tags.regular_forms(word)}
-            forms |= zip(ordered, ordered, strict=True)
-        return forms
+    def entry_id(self, word: str) -> int:
+        """The id in the trie of a word in lower case, or -1."""
+        return self._word_ids.get(self._listed_form(word), -1)
 
-    def _listed(self, words: list[str]) -> list[str]:
-        language = self.language
-        if language is None:
-            return words
-        if language.tagged:
-            return list(map(self.forms.get, words, words))
-        exact = self.anchors | (language["stopwords"].keys() if language.edition > 1 else set())
-        stems = language.stems(_plain_degree(words, language["suffixes"]))
-        pairs = zip(words, stems, strict=True)
-        return [word if word in exact else self.forms.get(stem, word) for word, stem in pairs]
+    def entry_ids(self, words: Corpus) -> np.ndarray:
+        """The id of each token."""
+        return np.fromiter(map(self.entry_id, words.words), np.int32, len(words.words))[words.ids]
+
+    @cached_property
+    def reader(self) -> Reader:
+        """Its `WORD_ID` holds the signs of a word's language, for `summed_valences`."""
+        assert self._language is not None
+        signs, entry_id = word_signs(self._language.code), self.entry_id
+        return Reader(self._language, self._rules, lambda word: (signs(word), entry_id(word)))
+
+    def _phrase(self, entry: str, edition: int) -> Phrase:
+        words = [token.lower() for token in tokens_of(entry, edition)]
+        if self._language is None or not self._rules:
+            return tuple(words)
+        parts = word_rules(self._language).parts
+        return tuple([part for word in words for part in parts(word) or [word]])
+
+    def _trie(
+        self, phrases: dict[str, Phrase], entries: Mapping[str, float]
+    ) -> tuple[Trie, np.ndarray]:
+        size = len(self._word_ids)
+        children: dict[int, int] = {}
+        sums: dict[int, float] = defaultdict(float)
+        weights: dict[int, float] = defaultdict(float)
+        for entry, phrase in phrases.items():
+            node = self.entry_id(phrase[0])
+            for word in phrase[1:]:
+                node = children.setdefault(node << 32 | self.entry_id(word), size + len(children))
+            # A lengthened entry such as "yeees" counts only where the plain word is not listed.
+            weight = 1e-12 if _LENGTHENED.search(entry) else 1.0
+            sums[node] += weight * entries[entry]
+            weights[node] += weight
+
+        columns = np.full(size + len(children), -1, np.int32)
+        columns[list(sums)] = np.arange(len(sums))
+        values = np.divide(list(sums.values()), list(weights.values())).round(9)
+        return trie_of(size, np.array(list(children), np.int64), columns), values
 
 
-def _plain_degree(words: list[str], suffixes: dict[str, str]) -> list[str]:
-    """Words without the endings that a stemmer leaves on, such as that of "buenísimo"."""
-    if not suffixes:
-        return words
-    ending = re.compile(rf"(?<=\w\w)(?:{'|'.join(map(re.escape, suffixes))})$")
-    endings = tuple(suffixes)
-    return [
-        ending.sub(lambda found: suffixes[found[0]], w) if w.endswith(endings) else w for w in words
-    ]
+class _SpelledForms:
+    """English stems join too much, such as "unit" and "united", so the forms are spelled out."""
+
+    def __init__(
+        self, words: list[str], anchors: set[str], entries: Mapping[str, float], language: Language
+    ) -> None:
+        self._forms: dict[str, str] = {}
+        for group in (set(words) - anchors, anchors):
+            ordered = sorted(sorted(group), key=len)
+            self._forms |= {form: word for word in ordered for form in tags.regular_forms(word)}
+            self._forms |= zip(ordered, ordered, strict=True)
+
+    def listed_form(self, word: str) -> str:
+        return self._forms.get(word, word)
 
 
-@compiled()
-def _longest_matches(codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    orders, tokens = codes.shape
-    starts, ends = np.empty(tokens, np.int64), np.empty(tokens, np.int64)
-    columns = np.empty(tokens, np.int32)
-    found = at = 0
-    while at < tokens:
-        length = min(orders, tokens - at)
-        while length and codes[length - 1, at + length - 1] < 0:
-            length -= 1
-        if length:
-            starts[found], ends[found] = at, at + length
-            columns[found] = codes[length - 1, at + length - 1]
-            found += 1
-        at += max(length, 1)
-    return starts[:found], ends[:found], columns[:found]
+class _StemmedForms:
+    """A word stands for the shortest listed word that has its stem."""
+
+    def __init__(
+        self, words: list[str], anchors: set[str], entries: Mapping[str, float], language: Language
+    ) -> None:
+        words = sorted(words, key=lambda word: (word not in entries, len(word), word), reverse=True)
+        self._forms = dict(zip(language.stems(words), words, strict=True))
+        self._exact = anchors | (language["stopwords"].keys() if language.edition > 1 else set())
+        self._stem, self._suffixes = language.stemmer(), language["suffixes"]
+        self._endings = tuple(self._suffixes)
+        self._ending = re.compile(rf"(?<=\w\w)(?:{'|'.join(map(re.escape, self._endings))})$")
+
+    def listed_form(self, word: str) -> str:
+        if word in self._exact:
+            return word
+        plain = word
+        # A stemmer leaves on some endings, such as that of "buenísimo".
+        if word.endswith(self._endings):
+            plain = self._ending.sub(lambda ending: self._suffixes[ending[0]], word)
+        return self._forms.get(self._stem(plain), word)
+
+
+@kernel()
+def find_entries(
+    texts: Read, trie: Trie, heeds_negators: bool, reach: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The start, end and column of each entry that counts, and whether it is negated."""
+    spans = longest_matches(texts.entry_ids, texts.offsets, trie)
+    return counted_entries(spans, texts, heeds_negators, reach)
+
+
+@kernel()
+def summed_valences(
+    ids: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    patterns: Patterns,
+    trie: Trie,
+    values: np.ndarray,
+    heeds_negators: bool,
+    reach: int,
+    negation: float,
+) -> np.ndarray:
+    """Each text's summed valence and absolute valence, and whether its language is in doubt."""
+    texts = read(ids, offsets, rows, patterns)
+    spans, negated = find_entries(texts, trie, heeds_negators, reach)
+    verdicts = judge(texts.word_ids, texts.offsets)
+
+    sums, span = np.empty((len(offsets) - 1, 3)), 0
+    for text in range(len(sums)):
+        total = mass = 0.0
+        while span < len(spans) and spans[span, 0] < texts.offsets[text + 1]:
+            value = values[spans[span, 2]] * (negation if negated[span] else 1.0)
+            total, mass, span = total + value, mass + abs(value), span + 1
+        sums[text, 0], sums[text, 1] = total, mass
+        sums[text, 2] = verdicts[text] == DOUBTFUL
+    return sums

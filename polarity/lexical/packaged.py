@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from polarity.languages import ENGLISH
+from polarity.languages import EDITION, ENGLISH
 from polarity.lexical.lexicon import Lexicon
-from polarity.text.corpus import Corpus
+from polarity.text.kernels.table import tokens_of
 from polarity.utils.files import package_file
 
 
@@ -39,9 +39,11 @@ def two_columns(path: Path) -> dict[str, float]:
 
 def whole_tokens(entries: dict[str, float]) -> dict[str, float]:
     """Drop the faces that the tokenizer splits, such as `8)` and `):`, which prose is full of."""
-    lengths = Corpus.of(list(entries)).lengths
-    pairs = zip(entries.items(), lengths.tolist(), strict=True)
-    return {word: value for (word, value), n in pairs if n == 1 or word[:3].isalpha()}
+    kept = {}
+    for word, value in entries.items():
+        if word[:3].isalpha() or len(tokens_of(word, EDITION)) == 1:
+            kept[word] = value
+    return kept
 
 
 def _afinn_file(name: str) -> dict[str, float]:

@@ -7,17 +7,19 @@ word, so the rules are applied here, to chunks that are looked up once.
 import math
 import string
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 from heapq import heappop, heappush
-from itertools import pairwise, repeat
+from itertools import accumulate, pairwise
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 from vaderSentiment import vaderSentiment as package
 
-from polarity.text.chunks import find_chunks
-from polarity.utils.compiling import compiled
+from polarity.text.corpus import Corpus
+from polarity.text.kernels.table import BoundedTable, counting
+from polarity.utils.compiling import kernel
+from polarity.utils.mending import mended
 
 _NEGATED, _SHOUTED = package.N_SCALAR, package.C_INCR
 _STRESSED, _BEFORE_BUT, _AFTER_BUT = 1.25, 0.5, 1.5
@@ -32,6 +34,7 @@ _NOTHING = 1
 # These are letters to `str.split`, and would be spaces to `find_chunks`.
 _CONTROLS = bytes([*range(9), *range(14, 28)])
 _AS_LETTERS = bytes.maketrans(_CONTROLS, b"\x7f" * len(_CONTROLS))
+_ROW = Struct("q")
 
 
 class _Lists(NamedTuple):
@@ -54,13 +57,12 @@ class _Words(NamedTuple):
     shouts: np.ndarray
 
 
-def compound_scores(texts: Sequence[str]) -> np.ndarray:
+def compound_scores(corpus: Corpus) -> np.ndarray:
     """For each text its score, and whether any word counted."""
     lists = _lists()
+    texts = mended(corpus.texts, corpus.edition)
     texts = [t if t.isascii() else " ".join(t.translate(lists.emoji).split()) for t in texts]
-    data = b"\xff".join([*(text.encode(errors="surrogatepass") for text in texts), b""])
-    ids, offsets, spellings = find_chunks(data.translate(_AS_LETTERS), 255, len(texts))
-    words = _looked_up(spellings.decode(errors="surrogatepass").split("\0")[:-1], lists.rows)
+    ids, offsets, words = _by_table(texts) if corpus.is_few else _by_scanning(texts)
     found, ends, turns = _valences(
         ids, offsets, words, lists.traits, lists.idioms, lists.phrase_boosts
     )
@@ -95,13 +97,35 @@ def _contrasted(values: list[float], turn: int) -> list[float]:
     return values
 
 
-def _looked_up(chunks: list[str], rows: dict[str, int]) -> np.ndarray:
-    """Twice each chunk's row, and one more if it is in capitals."""
+def _by_table(texts: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each chunk's place among the words, each text's offset among the chunks, and the words."""
+    chunks = [text.split() for text in texts]
+    words = b"".join([b"".join(map(_CHUNKS.__getitem__, own)) for own in chunks])
+    offsets = [0, *accumulate(map(len, chunks))]
+    return counting(offsets[-1]), np.array(offsets), np.frombuffer(words, np.int64)
+
+
+def _by_scanning(texts: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The same for many texts, with each distinct chunk among the words once."""
+    from polarity.text.chunks import find_chunks
+
+    data = b"\xff".join([*(text.encode(errors="surrogatepass") for text in texts), b""])
+    ids, offsets, spellings = find_chunks(data.translate(_AS_LETTERS), 255, len(texts))
+    chunks = spellings.decode(errors="surrogatepass").split("\0")[:-1]
+    return ids, offsets, np.frombuffer(b"".join(map(_word, chunks)), np.int64)
+
+
+def _word(chunk: str) -> bytes:
+    """Twice a chunk's row, and one more if it is in capitals."""
+    word = chunk.strip(string.punctuation)
     # What is under three letters without its punctuation is taken for an emoticon.
-    bare = map(str.strip, chunks, repeat(string.punctuation))
-    spelled = [word if len(word) > 2 else chunk for word, chunk in zip(bare, chunks, strict=True)]
-    found = [2 * rows.get(low := word.lower(), "n't" in low) + word.isupper() for word in spelled]
-    return np.array(found, np.int64)
+    if len(word) <= 2:
+        word = chunk
+    lower = word.lower()
+    return _ROW.pack(2 * _lists().rows.get(lower, "n't" in lower) + word.isupper())
+
+
+_CHUNKS = BoundedTable(_word)
 
 
 @cache
@@ -132,7 +156,7 @@ def _lists() -> _Lists:
     return _Lists(rows, np.array(traits, float), emoji, cubes[0], np.nan_to_num(cubes[1]))
 
 
-@compiled()
+@kernel()
 def _valences(
     ids: np.ndarray,
     offsets: np.ndarray,
@@ -144,7 +168,7 @@ def _valences(
     """The values other than zero, each text's end among them, and how many precede its "but"."""
     own = traits[rows >> 1]
     words = _Words(own[:, 0], own[:, 1], own[:, 2].astype(np.int64), own[:, 3] > 0, rows & 1 > 0)
-    values, found = np.empty(len(ids)), 0
+    values, found = np.empty(offsets[-1]), 0
     ends, turns = np.zeros(len(offsets), np.int64), np.full(len(offsets) - 1, -1)
     for row in range(len(turns)):
         text, mixed_case = ids[offsets[row] : offsets[row + 1]], False
@@ -155,12 +179,12 @@ def _valences(
                 turns[row] = found - ends[row]
             if not np.isnan(words.valence[word]) and not words.boost[word]:
                 values[found] = _in_context(text, at, words, _SHOUTED * mixed_case, idioms, boosts)
-                found += values[found] != 0
+                found += int(values[found] != 0)
         ends[row + 1] = found
     return values[:found], ends, turns
 
 
-@compiled()
+@kernel()
 def _in_context(
     text: np.ndarray, at: int, words: _Words, shout: float, idioms: np.ndarray, boosts: np.ndarray
 ) -> float:

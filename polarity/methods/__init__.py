@@ -1,6 +1,6 @@
 """The built-in methods. Each is imported when first used, so listing them costs nothing."""
 
-from polarity.core.registry import NEURAL, register
+from polarity.core.registry import NEURAL, SCORERS, register
 
 
 def _add(
@@ -14,9 +14,9 @@ _add("majority", "majority:Majority", "The commonest training label", tasks="pol
 _add("nb", "linear:NaiveBayes", "Multinomial Naive Bayes with negation", tasks="polarity rating")
 _add("nb-binary", "linear:BinaryNaiveBayes", "Naive Bayes on word presence")
 _add("turney", "lexicon.turney:Turney", "Phrases scored by nearness to seed words", "unsupervised")
-_add("afinn", "lexicon.afinn:Afinn", "Summed valence from AFINN or your own list", "lexicon")
-_add("wordnet", "lexicon.wordnet:WordNet", "AFINN expanded through WordNet", "lexicon")
-_add("vader", "lexicon.vader:Vader", "VADER's rules, as a reference", "lexicon")
+_add("afinn", "lexicon.classifiers:Afinn", "Summed valence from AFINN or your own list", "lexicon")
+_add("wordnet", "lexicon.classifiers:WordNet", "AFINN expanded through WordNet", "lexicon")
+_add("vader", "lexicon.classifiers:Vader", "VADER's rules, as a reference", "lexicon")
 _add("general", "general.method:General", "A ready-made model from many domains", "pretrained")
 _add("ngram-lm", "chi_square.members:NgramModel", "An n-gram language model per class")
 _add("winnow", "chi_square.members:WinnowMethod", "Winnow on chi-square n-grams")
@@ -29,6 +29,21 @@ _add("maxent", "linear:MaxEnt", "Logistic regression on n-grams")
 _add("svm", "linear:Svm", "A linear SVM on TF-IDF n-grams")
 _add("nbsvm", "linear:NbSvm", "An SVM on Naive Bayes log-count ratios")
 _add("hybrid", "hybrid.model:Hybrid", "Lexicons and n-gram models, stacked")
+
+# These can label texts without scikit-learn.
+SCORERS.update(
+    {
+        "general": f"{__name__}.general.scorer:GeneralScorer",
+        "afinn": f"{__name__}.lexicon.afinn:AfinnScorer",
+        "wordnet": f"{__name__}.lexicon.wordnet:WordNetScorer",
+        "vader": f"{__name__}.lexicon.vader:VaderScorer",
+        "svm": "polarity.model.linear_scorers:NgramScorer",
+        "nbsvm": "polarity.model.linear_scorers:NgramScorer",
+        "nb": "polarity.model.linear_scorers:ProbabilisticNgramScorer",
+        "nb-binary": "polarity.model.linear_scorers:ProbabilisticNgramScorer",
+        "maxent": "polarity.model.linear_scorers:ProbabilisticNgramScorer",
+    }
+)
 
 # These download a model, so they have no task and `all` leaves them out.
 for _name, _target, _family, _summary in (

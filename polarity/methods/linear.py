@@ -9,7 +9,8 @@ from polarity.core.parameters import Order, Positive, Share, parameters
 from polarity.learners import batch
 from polarity.learners.batch import Weights
 from polarity.learners.counts import class_totals
-from polarity.model.features import BagOfNgrams, Weighting
+from polarity.model.features import BagOfNgrams
+from polarity.model.ngram_features import Weighting
 from polarity.model.supervised import Incremental, Weightings
 from polarity.text.corpus import Corpus
 

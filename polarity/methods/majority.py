@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from polarity.model.base import Evidence, PolarityClassifier
+from polarity.model.base import PolarityClassifier
 from polarity.model.explanation import BIAS
+from polarity.model.scorer import Evidence
 from polarity.text.corpus import Corpus
 
 

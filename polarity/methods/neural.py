@@ -13,7 +13,8 @@ from polarity.errors import NotApplicable, PolarityError
 from polarity.labels import polarities, require_polarities
 from polarity.languages import Language
 from polarity.learners.batch import check_weights, row_products, standardised_logistic
-from polarity.model.base import Guard, PolarityClassifier
+from polarity.model.base import PolarityClassifier
+from polarity.model.scorer import Guard
 from polarity.model.supervised import Supervised
 from polarity.resources.background import is_from
 from polarity.text.corpus import Corpus

@@ -14,8 +14,9 @@ from polarity.errors import NotApplicable
 from polarity.languages import Language
 from polarity.learners.batch import standardised_logistic
 from polarity.learners.counts import scaled, shares
-from polarity.model.base import Guard
-from polarity.model.features import LinearMethod, inverse_frequencies
+from polarity.model.features import LinearMethod
+from polarity.model.ngram_features import inverse_frequencies
+from polarity.model.scorer import Guard
 from polarity.model.supervised import Supervised, Weightings
 from polarity.resources.background import Sources, unlabelled_text
 from polarity.storable import Storable

@@ -11,8 +11,8 @@ from polarity.errors import PolarityError
 from polarity.labels import ordered
 from polarity.languages import OTHER, Language
 from polarity.model import estimators, resolve
-from polarity.model.base import is_fitted, needs_labels
 from polarity.model.decisions import choose
+from polarity.model.scorer import is_fitted, needs_labels
 from polarity.tabular.cells import cell_text
 from polarity.text import detection
 from polarity.text.corpus import Corpus
@@ -76,7 +76,7 @@ def predict(
 
         texts = Table(sources.open_table(texts), Options(text_column)).texts
     if isinstance(model, str | os.PathLike):
-        model = resolve.label_free(model)
+        model = resolve.label_free(model, scorer_only=True)
     elif not is_fitted(model) and needs_labels(model):
         raise PolarityError(f"this {type(model).__name__} is not fitted yet; call fit first")
     listed = list(map(cell_text, texts))
@@ -104,7 +104,8 @@ class Answers:
     ) -> "Answers":
         """For texts like these. Unless their `language` is given, each row's is checked."""
         sample = texts[:: len(texts) // _SAMPLE + 1]
-        model = resolve.prepared(model, sample, language, classes)
+        with resolve.sparing_numba(model, sample):
+            model = resolve.prepared(model, sample, language, classes)
         by_row = not language and estimators.is_native(model) and model.language_.code != OTHER
         return cls(model, model.language_ if by_row else None, ignore)
 
@@ -148,6 +149,10 @@ class Answers:
 
     def columns(self, texts: list[str]) -> dict[str, np.ndarray]:
         """The answers to these texts. A row that gets none has None in each column."""
+        with resolve.sparing_numba(self.model, texts):
+            return self._columns(texts)
+
+    def _columns(self, texts: list[str]) -> dict[str, np.ndarray]:
         filled = np.array(
             [row for row, text in enumerate(texts) if text and not text.isspace()], int
         )

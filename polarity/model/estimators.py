@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
-from sklearn.base import clone
 
 from polarity.labels import positions
-from polarity.model.base import Guard, PolarityClassifier
+from polarity.model.scorer import Guard, Scorer
 from polarity.text.corpus import Corpus
 
 
@@ -41,7 +40,15 @@ class MeasuresDistances(Protocol):
 
 def is_native(model: Any) -> bool:
     """Whether the model fits through our base class, and so takes a Corpus and resources."""
+    if is_scorer_only(model):
+        return True
+    from polarity.model.base import PolarityClassifier
+
     return isinstance(model, PolarityClassifier) and type(model).fit is PolarityClassifier.fit
+
+
+def is_scorer_only(model: Any) -> bool:
+    return isinstance(model, Scorer) and not hasattr(model, "fit")
 
 
 def gather(model: Any, training: Corpus, guard: Guard | None) -> dict[str, Any]:
@@ -87,6 +94,8 @@ def fitted(
     weights: np.ndarray | None = None,
 ) -> Any:
     """A fitted copy."""
+    from sklearn.base import clone
+
     model = clone(model, safe=False)
     if is_native(model):
         model.fit(texts, labels, weights, resources=resources)

@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from polarity.core import registry
-from polarity.core.specs import create_from_spec
+from polarity.core.specs import create_from_spec, single_spec
 from polarity.core.storage import read_object
 from polarity.errors import PolarityError, unknown
 from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE
 from polarity.model import estimators
-from polarity.model.base import PolarityClassifier, is_fitted, needs_labels
+from polarity.model.scorer import Scorer, is_fitted, needs_labels
 from polarity.text import detection
 from polarity.text.corpus import Corpus
 from polarity.text.ignoring import Ignored, listed
+from polarity.utils.compiling import interpreting
 
 Source = str | os.PathLike[str]
 
@@ -57,24 +59,31 @@ def load_model(
     return model
 
 
-def label_free(source: Source) -> Any:
+def label_free(source: Source, scorer_only: bool = False) -> Any:
     """The saved model or the method, not yet prepared. A method that needs labels is refused."""
-    model, trainable = named(source)
+    model, trainable = named(source, scorer_only)
     if trainable:
         raise PolarityError(f"{source} needs labels: make a model with polarity train, or fit it")
     return model
 
 
-def named(source: Source) -> tuple[Any, bool]:
-    """The saved model or unfitted method that `source` names, and whether it still needs labels."""
+def named(source: Source, scorer_only: bool = False) -> tuple[Any, bool]:
+    """The saved model or unfitted method that `source` names, and whether it still needs labels.
+
+    With `scorer_only`, it need not be a scikit-learn classifier, which is slow to load.
+    """
     if isinstance(source, str) and not Path(source).is_file():
         name = source.partition(":")[0]
         if name in registry.entries():
-            model = create_from_spec(source)
-            return model, needs_labels(model, registry.entry(name).describe()[0])
+            family = registry.entry(name).describe()[0]
+            if scorer_only and name in registry.SCORERS and family != "supervised":
+                model = registry.build(name, single_spec(source).values, scorer_only)
+            else:
+                model = create_from_spec(source)
+            return model, needs_labels(model, family)
         if registry.NAME.fullmatch(source) and "." not in source and not Path(source).exists():
             raise unknown("model file or method", name, registry.entries())
-    return read_object(source, _try_out), False
+    return read_object(source, _try_out, scorer_only), False
 
 
 def prepared(model: Any, sample: Iterable[str], language: str | None, classes: int = 3) -> Any:
@@ -82,12 +91,14 @@ def prepared(model: Any, sample: Iterable[str], language: str | None, classes: i
     if classes not in _CLASSES:
         raise PolarityError(f"classes must be 2 or 3, not {classes!r}")
     corpus = Corpus.of(sample)
-    if isinstance(model, PolarityClassifier) and is_fitted(model):
+    if isinstance(model, Scorer) and is_fitted(model):
         _check_language(model, corpus, language)
         return model
     if is_fitted(model):
         return model
-    if language:
+    if language and isinstance(model, Scorer):
+        model.language = language
+    elif language:
         estimators.offer(model, {"language": language})
     if estimators.is_native(model):
         return model.fit_unlabelled(corpus, _CLASSES[classes])
@@ -95,7 +106,14 @@ def prepared(model: Any, sample: Iterable[str], language: str | None, classes: i
     return model
 
 
-def _check_language(model: PolarityClassifier, sample: Corpus, claimed: str | None) -> None:
+def sparing_numba(model: Any, texts: list[str]) -> AbstractContextManager[None]:
+    """Lets a scorer read a few texts as plain Python. Other models may work on far more text."""
+    if estimators.is_scorer_only(model):
+        return interpreting(sum(map(len, texts)))
+    return nullcontext()
+
+
+def _check_language(model: Scorer, sample: Corpus, claimed: str | None) -> None:
     own = model.language_
     if claimed == own.code:
         return
@@ -110,4 +128,6 @@ def _check_language(model: PolarityClassifier, sample: Corpus, claimed: str | No
 def _try_out(model: Any) -> None:
     """A model that cannot answer should fail here, with the file's name, and not in later use."""
     # With one text, or one for each class, arrays of the wrong shape would still broadcast.
-    model.predict(["a good test"] * (len(model.classes_) + 1))
+    texts = ["a good test"] * (len(model.classes_) + 1)
+    with sparing_numba(model, texts):
+        model.predict(texts)

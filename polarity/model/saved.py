@@ -10,8 +10,9 @@ from polarity.core.parameters import parameters
 from polarity.errors import NotApplicable, PolarityError
 from polarity.labels import aligned
 from polarity.model import estimators, resolve
-from polarity.model.base import Guard, PolarityClassifier
+from polarity.model.base import PolarityClassifier
 from polarity.model.decisions import per_class
+from polarity.model.scorer import Guard
 from polarity.text.corpus import Corpus
 
 _MODEL = "saved model"

@@ -8,7 +8,8 @@ import numpy as np
 from polarity.core.parameters import Natural, Positive, Share, parameters
 from polarity.errors import PolarityError
 from polarity.labels import polarities, positions
-from polarity.model.base import PolarityClassifier, is_fitted
+from polarity.model.base import PolarityClassifier
+from polarity.model.scorer import is_fitted
 from polarity.model.targets import (
     balanced_weights,
     encode_labels,

@@ -9,9 +9,10 @@ from polarity.core.parameters import Natural, parameters
 from polarity.data.dataset import Dataset
 from polarity.learners.batch import WarmStart
 from polarity.model import estimators
-from polarity.model.base import Guard, PolarityClassifier
+from polarity.model.base import PolarityClassifier
 from polarity.model.features import WARM_START
 from polarity.model.folds import enough, inner_splits, out_of_fold
+from polarity.model.scorer import Guard
 from polarity.stats.metrics import Metrics, full_confusion
 from polarity.text.corpus import Corpus
 from polarity.text.near_copies import near_copy_groups

@@ -12,7 +12,7 @@ import numpy as np
 
 from polarity.errors import NotApplicable
 from polarity.languages import ENGLISH, Language, read_list
-from polarity.model.base import Guard
+from polarity.model.scorer import Guard
 from polarity.text.corpus import Corpus
 from polarity.text.overlap import recognised, shared_texts
 

@@ -16,6 +16,11 @@ _OPEN_LINE = re.compile(r"""\n(?<=[\w"'%\r\t ]\n)(?<![.!?,;:)][ \r]\n)\s*+""")
 _WRAPPED_LINE = 60
 
 
+def unmarked(text: str, edition: int) -> str:
+    """The text as the token rules of an edition take it."""
+    return mark_breaks(text) if edition > 1 else strip_markup(text)
+
+
 def strip_markup(text: str) -> str:
     return _MARKUP.sub(" ", text) if "<" in text else text
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import accumulate, chain, repeat
+from itertools import chain, repeat
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -11,13 +11,16 @@ import numpy as np
 from polarity.errors import PolarityError
 from polarity.languages import EDITION
 from polarity.text import tokens
-from polarity.text.encoding import encode, number
+from polarity.text.encoding import Encoded, encode, number
 from polarity.text.interning import expand, recode, renumber
+from polarity.utils.compiling import is_interpreting
 from polarity.utils.limits import TEXT_CHARACTERS
 
 T = TypeVar("T")
 # A table this many times smaller than the vocabulary is quicker to walk than the vocabulary.
 _FEW = 8
+# Up to this many characters, a model's own table of chunks is quicker than encoding the texts.
+_FEW_CHARACTERS = 20_000
 
 
 class Corpus(Sequence[str]):
@@ -50,6 +53,9 @@ class Corpus(Sequence[str]):
     (['good', 'food'], [0, 1, 0])
     """
 
+    #: Whether these are a few texts whose tokens nobody has asked for yet.
+    is_few = False
+
     def __init__(
         self,
         texts: Sequence[str],
@@ -67,19 +73,32 @@ class Corpus(Sequence[str]):
     def of(cls, texts: Iterable[str], edition: int | None = None) -> "Corpus":
         """Encode texts. A Corpus is returned as it is, unless another `edition` is asked for."""
         if not isinstance(texts, Corpus):
-            texts, edition = _checked(texts), edition or EDITION
-            return cls(texts, *encode(texts, edition), edition)
+            corpus = cls.unread(texts, edition)
+            return corpus if corpus.is_few else corpus.encoded()
         if edition in (None, texts.edition):
             return texts
         return texts.derived(("edition", edition), lambda corpus: cls.of(corpus.texts, edition))
 
     @classmethod
-    def untokenised(cls, texts: Iterable[str]) -> "Corpus":
-        """For a method that reads only the raw texts."""
-        if isinstance(texts, Corpus):
-            return texts
-        listed = _checked(texts)
-        return cls(listed, np.empty(0, np.int32), np.zeros(len(listed) + 1, np.int64), [])
+    def unread(cls, texts: Iterable[str], edition: int | None = None) -> "Corpus":
+        """Texts that are encoded only if their tokens are asked for."""
+        corpus = cls.__new__(cls)
+        corpus.texts, characters = _checked(texts)
+        corpus.edition, corpus._derived = edition or EDITION, {}
+        corpus.is_few = characters <= _FEW_CHARACTERS or is_interpreting.get()
+        return corpus
+
+    def encoded(self) -> "Corpus":
+        """The corpus itself, now with its tokens."""
+        if "ids" not in vars(self):
+            vars(self).update(encode(self.texts, self.edition)._asdict(), is_few=False)
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        """Python calls this only for an attribute that is not there yet."""
+        if name not in Encoded._fields:
+            raise AttributeError(f"a Corpus has no attribute {name!r}")
+        return vars(self.encoded())[name]
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -145,11 +164,6 @@ class Corpus(Sequence[str]):
         """Whether each word passes `test`."""
         return np.fromiter(map(test, self.words), bool, len(self.words))
 
-    def ending(self, ending: str) -> list[int]:
-        """The words that have this ending. One search of them all is five times as fast."""
-        *stretches, _ = tokens.END.join([*self.words, ""]).split(ending + tokens.END)
-        return list(accumulate((part.count(tokens.END) + 1 for part in stretches), initial=-1))[1:]
-
     def totals(self, token_values: np.ndarray) -> np.ndarray:
         """The sum of a value per token over each text."""
         return np.bincount(self.rows, token_values, len(self))
@@ -157,6 +171,8 @@ class Corpus(Sequence[str]):
     def take(self, rows: Any) -> "Corpus":
         """The texts at the given positions."""
         rows = np.asarray(rows, np.int32)
+        if "ids" not in vars(self):
+            return Corpus.of([self.texts[row] for row in rows.tolist()], self.edition)
         spans = partial(expand, rows, np.arange(len(rows) + 1), part_offsets=self.offsets)
         ids, offsets = spans(self.ids)
         capitals = None if self.capitals is None else spans(self.capitals)[0]
@@ -185,20 +201,6 @@ class Corpus(Sequence[str]):
         sizes = np.fromiter(map(len, replacements), np.int64, len(replacements))
         codes, words = number(chain.from_iterable(replacements))
         ids, offsets = expand(self.ids, self.offsets, codes, _offsets(sizes))
-        return Corpus(self.texts, ids, offsets, words, None, self.edition)
-
-    def spell_out(self, spellings: dict[int, str]) -> "Corpus":
-        """Replace the words with these ids, which ascend, by the words of their spellings."""
-        if not spellings:
-            return self
-        known, changed = len(self.words), list(spellings)
-        sizes, parts = np.ones(known, np.int64), " ".join(spellings.values()).split(" ")
-        sizes[changed] = [spelling.count(" ") + 1 for spelling in spellings.values()]
-        numbers = self._ids.copy()
-        codes = np.arange(known, dtype=np.int32).repeat(sizes)
-        codes[np.isin(codes, changed)] = [numbers.setdefault(part, len(numbers)) for part in parts]
-        ids, offsets = expand(self.ids, self.offsets, codes, _offsets(sizes))
-        words = list(map(list(numbers).__getitem__, renumber(ids, len(numbers)).tolist()))
         return Corpus(self.texts, ids, offsets, words, None, self.edition)
 
     def prefix(self, token_mask: np.ndarray, prefix: str) -> "Corpus":
@@ -253,17 +255,18 @@ def _offsets(lengths: np.ndarray) -> np.ndarray:
     return offsets
 
 
-def _checked(texts: Any) -> list[str]:
-    if isinstance(texts, str | bytes):
+def _checked(texts: Any) -> tuple[list[str], int]:
+    """The texts as a list, and how many characters they have in all."""
+    if isinstance(texts, (str, bytes)):
         raise PolarityError("expected a list of texts, got a single string: pass [text]")
     if getattr(texts, "ndim", 1) != 1:
         raise PolarityError(f"expected one column of texts, got a table of shape {texts.shape}")
     listed = texts.tolist() if hasattr(texts, "tolist") else list(texts)
-    if set(map(type, listed)) == {str} and max(map(len, listed)) <= TEXT_CHARACTERS:
-        return listed
+    characters = 0
     for row, text in enumerate(listed):
         if not isinstance(text, str):
             raise PolarityError(f"text {row} is not a string: {text!r:.40}")
         if len(text) > TEXT_CHARACTERS:
             raise PolarityError(f"text {row} is longer than {TEXT_CHARACTERS:,} characters")
-    return listed
+        characters += len(text)
+    return listed, characters

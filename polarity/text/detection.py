@@ -4,6 +4,8 @@ py3langid decides. It takes longer than scoring a text does, so texts whose word
 to be in the expected language are not put to it.
 """
 
+import io
+import lzma
 import re
 import threading
 from collections import Counter
@@ -15,6 +17,13 @@ import numpy as np
 from polarity import languages
 from polarity.languages import ENGLISH, Language
 from polarity.text.corpus import Corpus, lowered
+from polarity.text.language_signs import (
+    DOUBTFUL,
+    FAMILIAR_WORDS,
+    PLAIN,
+    has_common_words,
+    judge_texts,
+)
 from polarity.utils.mending import MENDING_EDITION, mended
 
 # Log-odds against the expected language, above which a text is plainly in another.
@@ -22,9 +31,6 @@ _PLAINLY = 13.0
 # Made-up words and codes look a little like some language or other, so a whole corpus needs more
 # to be taken for one that has no rules here.
 _PLAINLY_WITHOUT_RULES = 40.0
-_FEWEST_WORDS = 3
-# Shares of a text's words: function words of that language alone, or words of other such texts.
-_FUNCTION_WORDS, _FAMILIAR_WORDS = 0.2, 0.7
 _SAMPLE_ROWS, _SHARE_ROWS, _SAMPLE_CHARACTERS = 200, 5000, 200
 _NOT_LANGUAGE = re.compile(r"https?:\S+|www\.\S+|@\w+|<[^<>]*>|&\w+;|\b\w*\d\w*|#")
 _loading = threading.Lock()
@@ -39,7 +45,7 @@ def detect(corpus: Corpus, otherwise: str = ENGLISH) -> Language:
     """The language of most of the texts, or `otherwise` if nothing shows it."""
     expected = languages.get(otherwise)
     sample = corpus.take(_spread(np.arange(len(corpus))))
-    plain = _by_function_words(sample, expected)
+    plain = judge_texts(sample, expected) == PLAIN
     if 2 * plain.sum() >= len(sample):
         return expected
     texts = [_prose(sample, row) for row in np.flatnonzero(~plain).tolist()]
@@ -60,22 +66,19 @@ def foreign_rows(corpus: Corpus, expected: Language) -> dict[Language, np.ndarra
     if expected.edition < MENDING_EDITION:
         # A model that was saved before texts were mended leaves the same rows blank as it did.
         corpus = Corpus.of(corpus, MENDING_EDITION - 1)
-    words = lowered(corpus)
-    spelled = words.flags(lambda word: word[0].isalpha())[words.ids]
-    sizes = words.totals(spelled)
-    # Two words say enough where their script is another.
-    scripted = words.totals(
-        words.flags(lambda word: word[0].isalpha() and word[0] > "\u024f")[words.ids]
-    )
-    plain = _by_function_words(corpus, expected)
-    doubtful = ~plain & ((sizes >= _FEWEST_WORDS) | (2 * scripted > sizes))
+    verdicts = judge_texts(corpus, expected)
+    if np.count_nonzero(verdicts) == len(verdicts):
+        return {}
+
     identify = cache(lambda row: _identify(_prose(corpus, row), expected.code))
-    # A sample of the doubtful texts shows which words the expected language has in this corpus.
-    for row in _spread(np.flatnonzero(doubtful)).tolist():
-        plain[row] = identify(row)[0] == expected.code
-    own = np.bincount(words.ids, plain[words.rows], len(words.words))
-    familiar = (own > 0) & (2 * own * len(corpus) >= plain.sum() * np.bincount(words.ids))
-    doubtful &= words.totals(familiar[words.ids] & spelled) < _FAMILIAR_WORDS * sizes
+    doubtful = verdicts == DOUBTFUL
+    if not has_common_words(expected) and not corpus.is_few:
+        # A sample of the doubtful texts shows which words the language has in this corpus.
+        plain = verdicts == PLAIN
+        for row in _spread(np.flatnonzero(doubtful)).tolist():
+            plain[row] = identify(row)[0] == expected.code
+        doubtful &= ~_has_familiar_words(lowered(corpus), plain)
+
     found: dict[str, list[int]] = {}
     for row in np.flatnonzero(doubtful).tolist():
         code, odds = identify(row)
@@ -102,20 +105,12 @@ def _spread(rows: np.ndarray, most: int = _SAMPLE_ROWS) -> np.ndarray:
     return rows[:: max(-(-len(rows) // most), 1)]
 
 
-def _by_function_words(corpus: Corpus, language: Language) -> np.ndarray:
-    words = lowered(corpus)
-    kinds = words.lookup(_function_words(language.code), 0, np.int8)[words.ids]
-    spelled = words.totals(words.flags(lambda word: word[0].isalpha())[words.ids])
-    lead = words.totals(kinds)
-    return (lead >= 2) & (lead >= _FUNCTION_WORDS * spelled)
-
-
-@cache
-def _function_words(code: str) -> dict[str, int]:
-    """1 for the function words of this language alone, and -1 for those that it lacks."""
-    own = languages.get(code)["stopwords"] | languages.get(code)["negators"]
-    others = {w for c in languages.CODES if c != code for w in languages.get(c)["stopwords"]}
-    return dict.fromkeys(own.keys() - others, 1) | dict.fromkeys(others - own.keys(), -1)
+def _has_familiar_words(words: Corpus, plain: np.ndarray) -> np.ndarray:
+    """Whether most of a text's words are as common in the `plain` texts as in the rest."""
+    spelled = words.flags(lambda word: word[0].isalpha())[words.ids]
+    own = np.bincount(words.ids, plain[words.rows], len(words.words))
+    familiar = (own > 0) & (2 * own * len(words) >= plain.sum() * np.bincount(words.ids))
+    return words.totals(familiar[words.ids] & spelled) >= FAMILIAR_WORDS * words.totals(spelled)
 
 
 def _prose(corpus: Corpus, row: int) -> str:
@@ -141,9 +136,18 @@ def _identifier() -> Any:
 
 @cache
 def _loaded() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    # Its own loader would unpack 68 MB into the temporary folder.
+    with np.load(io.BytesIO(lzma.decompress((MODEL_DIR / MODEL_FILE).read_bytes()))) as model:
+        identifier = LanguageIdentifier(
+            model["ptc"],
+            model["pc"],
+            model["classes"].tolist(),
+            memoryview(model["nextmove"]),
+            model["out_feat"].tolist(),
+            tk_row=model["nextmove_row"].tolist(),
+        )
     # Among all its languages, dialects and creoles would take short texts from their neighbours.
     identifier.set_languages([code for code in languages.CODES if code in identifier.labels])
     return identifier

@@ -1,19 +1,21 @@
 """From texts to token ids, running the token rules once per distinct chunk."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import accumulate, count, pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from polarity.text import breaks, tokens
-from polarity.text.chunks import Chunks, find_chunks
 from polarity.text.interning import expand
 from polarity.utils.compiling import compiled
 from polarity.utils.mending import mended
 from polarity.utils.threads import in_threads
+
+if TYPE_CHECKING:
+    from polarity.text.chunks import Chunks
 
 # Blocks of this many characters are scanned on all cores, each with a table that fits the cache.
 _BLOCK = 1 << 22
@@ -33,9 +35,11 @@ def encode(texts: Sequence[str], edition: int) -> Encoded:
     if not texts:
         # The first compiled call takes 0.3 s, which preparing a model should not.
         return Encoded(np.empty(0, np.int32), np.zeros(1, np.int64), [], np.empty(0, bool))
+    from polarity.text.chunks import find_chunks  # It loads numba.
+
     texts = mended(texts, edition)
     cuts = _cuts(texts)
-    scan = partial(_scan, breaks.mark_breaks if edition > 1 else breaks.strip_markup)
+    scan = partial(_scan, edition)
     blocks = in_threads(scan, [texts[start:end] for start, end in pairwise(cuts)], len(cuts) - 1)
     sizes = [block.spellings.count(0) for block in blocks]
     chunks = find_chunks(b"".join([block.spellings for block in blocks]), 0, sum(sizes))
@@ -48,7 +52,7 @@ def encode(texts: Sequence[str], edition: int) -> Encoded:
     # The words of each block's own chunks, block after block.
     parts, starts = expand(chunks.codes, chunks.offsets, marked[pieces.codes], pieces.offsets)
 
-    def spell_out(placed: tuple[Chunks, int]) -> tuple[np.ndarray, np.ndarray]:
+    def spell_out(placed: tuple["Chunks", int]) -> tuple[np.ndarray, np.ndarray]:
         return expand(placed[0].codes, placed[0].offsets, parts, starts[placed[1] :])
 
     done = in_threads(spell_out, zip(blocks, accumulate([0, *sizes]), strict=False), len(blocks))
@@ -94,7 +98,9 @@ def _cuts(texts: Sequence[str]) -> list[int]:
     return [0, *(np.flatnonzero(blocks[1:] != blocks[:-1]) + 1).tolist(), len(texts)]
 
 
-def _scan(plain: Callable[[str], str], texts: Sequence[str]) -> Chunks:
+def _scan(edition: int, texts: Sequence[str]) -> "Chunks":
+    from polarity.text.chunks import find_chunks
+
     # Byte 255 never occurs in UTF-8, so it can end each text.
-    encoded = [plain(text).encode("utf-8", "replace") for text in texts]
+    encoded = [breaks.unmarked(text, edition).encode("utf-8", "replace") for text in texts]
     return find_chunks(b"\xff".join([*encoded, b""]), 255, len(texts))

@@ -7,10 +7,9 @@ times as long to fill.
 from typing import Any
 
 import numpy as np
-from numba import uint32, uint64
+from numpy import uint32, uint64
 
 from polarity.utils.compiling import compiled
-from polarity.utils.threads import in_spans
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -101,18 +100,6 @@ def _add_pairs(
     return distinct
 
 
-def find_pairs(left: np.ndarray, right: np.ndarray, keys: np.ndarray, slots: np.ndarray) -> None:
-    """Replace each of `left` by the code of its pair among `keys`, or by -1."""
-    in_spans(lambda a, b: _find_pairs(left[a:b], right[a:b], keys, slots), len(left), len(left))
-
-
-@compiled()
-def _find_pairs(left: np.ndarray, right: np.ndarray, keys: np.ndarray, slots: np.ndarray) -> None:
-    for at in range(len(left)):
-        known = left[at] >= 0 and right[at] >= 0
-        left[at] = slots[_probe(np.int64(left[at]) << 32 | right[at], keys, slots)] if known else -1
-
-
 def recode(codes: np.ndarray, table: np.ndarray) -> np.ndarray:
     """`table[codes]`, without the 64-bit copy of the codes that NumPy would make."""
     out = np.empty(len(codes), np.int32)
@@ -180,62 +167,3 @@ def renumber(codes: np.ndarray, limit: int) -> np.ndarray:
             distinct += 1
         codes[at] = new[code]
     return old[:distinct]
-
-
-def tally(
-    codes: np.ndarray, offsets: np.ndarray, width: int, weights: np.ndarray, add: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each record's distinct codes as the three arrays of a CSR matrix.
-
-    `codes` has one row per layer and one column per token, with -1 for nothing. A code's value is
-    the sum (`add`) or the largest of its tokens' `weights`, which are 1 if none are given.
-    """
-    values, indices = np.empty(codes.size), np.empty(codes.size, np.int32)
-
-    def fill(start: int, end: int) -> tuple[int, np.ndarray]:
-        at, places = (offsets[start] - offsets[0]) * len(codes), np.empty(width + 1, np.int64)
-        own = offsets[start : end + 1]
-        return at, _tally(codes, own, weights, add, places, values[at:], indices[at:])
-
-    (_, pointers), *later = in_spans(fill, len(offsets) - 1, codes.size)
-    for at, own in later:
-        for array in (values, indices):
-            array[pointers[-1] : pointers[-1] + own[-1]] = array[at : at + own[-1]]
-        pointers = np.append(pointers, pointers[-1] + own[1:])
-    return values[: pointers[-1]], indices[: pointers[-1]], pointers
-
-
-@compiled()
-def _tally(
-    codes: np.ndarray,
-    offsets: np.ndarray,
-    weights: np.ndarray,
-    add: bool,
-    places: np.ndarray,
-    values: np.ndarray,
-    indices: np.ndarray,
-) -> np.ndarray:
-    pointers = np.zeros(len(offsets), np.int64)
-    filled = 0
-    for record in range(len(offsets) - 1):
-        start, end = offsets[record], offsets[record + 1]
-        for layer in range(len(codes)):
-            # Only these places are cleared, so one short text costs nothing per column.
-            for at in range(start, end):
-                if codes[layer, uint64(at)] + 1 >= len(places):
-                    raise ValueError("a code is past the last column")
-                places[uint32(codes[layer, uint64(at)] + 1)] = -1
-        for layer in range(len(codes)):
-            for at in range(start, end):
-                code = codes[layer, uint64(at)]
-                if code >= 0:
-                    weight = weights[uint64(at)] if len(weights) else 1.0
-                    # With no branch on whether the code is new, which would miss half the time.
-                    seen = places[uint32(code + 1)]
-                    place = uint64(seen + (seen < 0) * (filled + 1))
-                    values[uint64(filled)], indices[uint64(filled)] = 0.0, code
-                    values[place] = values[place] + weight if add else max(values[place], weight)
-                    places[uint32(code + 1)] = place
-                    filled += seen < 0
-        pointers[record + 1] = filled
-    return pointers

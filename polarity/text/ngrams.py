@@ -2,20 +2,26 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import repeat
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polarity.storable import Storable, require
 from polarity.text.corpus import Corpus
-from polarity.text.interning import add_pairs, find_pairs, large_slots_for, recode, tally
+from polarity.text.interning import add_pairs
+from polarity.text.kernels.counting import tally
+from polarity.text.kernels.trie import Trie, descend, trie_of
 from polarity.text.tokens import BREAK
 from polarity.utils.arrays import unchecked
 from polarity.utils.compiling import compiled
+from polarity.utils.threads import in_spans
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _LOW_HALF = (1 << 32) - 1
-_EMPTY_MARKS = frozenset(f".,;:'\"()-{BREAK}")
+#: Any text has these, so they are no evidence.
+EMPTY_MARKS = frozenset(f".,;:'\"()-{BREAK}")
 _UNWEIGHTED = np.empty(0)
 
 
@@ -54,7 +60,7 @@ class NgramIndex(Storable):
         words = sorted({*self.words, *corpus.words} if self.words else corpus.words)
         index = NgramIndex(words, len(self.pairs) + 1, self.unordered)
         # Until the end, the earlier n-grams keep their numbers within each order.
-        moved = np.array([index._word_ids[word] for word in self.words], np.int64)
+        moved = np.array([index.word_ids[word] for word in self.words], np.int64)
         for level, pairs in enumerate(self.pairs):
             prefixes = pairs >> 32 if level else moved[pairs >> 32]
             index.pairs[level] = prefixes << 32 | moved[pairs & _LOW_HALF]
@@ -63,30 +69,29 @@ class NgramIndex(Storable):
             nodes, index.pairs[level] = add_pairs(prefixes, words, index.pairs[level])
             return nodes
 
-        codes = index._walk(corpus.codes(index._word_ids), corpus.offsets, add)
+        codes = index._walk(corpus.codes(index.word_ids), corpus.offsets, add)
         sorted_nodes = index._sort_pairs()
         _number_across_orders(codes, index._starts, sorted_nodes)
         longer = zip(index._starts[1:], self.pairs, strict=False)
         earlier = np.concatenate([moved, *(start + np.arange(len(p)) for start, p in longer)])
         return index, codes, self._by_column(sorted_nodes[earlier].astype(np.int64))
 
-    def codes(self, corpus: Corpus, names: list[str] | None = None) -> np.ndarray:
-        """The column of the n-gram of each order (row) that ends at each token, or -1.
+    def codes(self, corpus: Corpus) -> np.ndarray:
+        """The column of the n-gram of each order (row) that ends at each token, or -1."""
+        trie = self.trie
 
-        `names`, if given, stand in for the corpus's words.
-        """
+        def find(_: int, nodes: np.ndarray, words: np.ndarray) -> np.ndarray:
+            in_spans(lambda a, b: descend(nodes[a:b], words[a:b], trie), len(nodes), len(nodes))
+            return nodes
 
-        def find(level: int, prefixes: np.ndarray, words: np.ndarray) -> np.ndarray:
-            find_pairs(prefixes, words, self.pairs[level], self._slots[level])
-            return prefixes
-
-        known = map(self._word_ids.get, names or corpus.words, repeat(-1))
-        ids = recode(corpus.ids, np.fromiter(known, np.int32, len(corpus.words)))
-        return self._numbered(self._walk(ids, corpus.offsets, find))
+        nodes = self._walk(corpus.codes(self.word_ids), corpus.offsets, find)
+        if self.columns is not None:
+            _number_across_orders(nodes, np.zeros(len(nodes), np.int64), self.columns)
+        return nodes
 
     def knows(self, corpus: Corpus) -> np.ndarray:
         """Whether each text has a word of this index, other than a mark that any text has."""
-        known = corpus.flags(lambda word: word in self._word_ids and word not in _EMPTY_MARKS)
+        known = corpus.flags(lambda word: word in self.word_ids and word not in EMPTY_MARKS)
         return corpus.totals(known[corpus.ids]) > 0
 
     def counts(
@@ -95,7 +100,7 @@ class NgramIndex(Storable):
         codes: np.ndarray | None = None,
         weights: np.ndarray = _UNWEIGHTED,
         add: bool = True,
-    ) -> csr_array:
+    ) -> "csr_array":
         """Texts by n-grams: the sum, or the largest, of the weights of each one's last tokens."""
         codes = self.codes(corpus) if codes is None else codes
         return count_matrix(codes, corpus.offsets, len(self), weights, add)
@@ -191,10 +196,6 @@ class NgramIndex(Storable):
             nodes[level + 1] = node
         return nodes
 
-    def _numbered(self, nodes: np.ndarray) -> np.ndarray:
-        _number_across_orders(nodes, self._starts, self.columns)
-        return nodes
-
     def _by_column(self, node_values: np.ndarray) -> np.ndarray:
         return node_values if self.columns is None else node_values[self._column_nodes]
 
@@ -213,12 +214,14 @@ class NgramIndex(Storable):
         return np.cumsum([0, len(self.words), *map(len, self.pairs)])
 
     @cached_property
-    def _word_ids(self) -> dict[str, int]:
+    def word_ids(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
     @cached_property
-    def _slots(self) -> list[np.ndarray]:
-        return [large_slots_for(pairs, len(pairs)) for pairs in self.pairs]
+    def trie(self) -> Trie:
+        levels = zip(self.pairs, self._starts, strict=False)
+        keys = np.concatenate([np.empty(0, np.int64), *(p + (start << 32) for p, start in levels)])
+        return trie_of(len(self.words), keys, self.columns)
 
     @cached_property
     def _column_nodes(self) -> np.ndarray:
@@ -233,9 +236,24 @@ def count_matrix(
     width: int,
     weights: np.ndarray = _UNWEIGHTED,
     add: bool = True,
-) -> csr_array:
+) -> "csr_array":
     """Records by codes. See `tally`. The column indices of a row are not sorted."""
-    values, indices, pointers = tally(codes, offsets, width, weights, add)
+    if codes.max(initial=-1) >= width:
+        raise ValueError("a code is past the last column")
+    values, indices = np.empty(codes.size), np.empty(codes.size, np.int32)
+
+    def fill(start: int, end: int) -> tuple[int, np.ndarray]:
+        at = (offsets[start] - offsets[0]) * len(codes)
+        return at, tally(codes, offsets[start : end + 1], weights, add, values[at:], indices[at:])
+
+    # Each span fills its own stretch, and the gaps between them are then closed.
+    (_, pointers), *later = in_spans(fill, len(offsets) - 1, codes.size)
+    for at, own in later:
+        for array in (values, indices):
+            array[pointers[-1] : pointers[-1] + own[-1]] = array[at : at + own[-1]]
+        pointers = np.append(pointers, pointers[-1] + own[1:])
+    values, indices = values[: pointers[-1]], indices[: pointers[-1]]
+
     if len(values) < 2**31:
         # scipy widens both index arrays if either is wide.
         pointers = pointers.astype(np.int32)
@@ -263,11 +281,8 @@ def _texts_with(codes: np.ndarray, offsets: np.ndarray, width: int) -> np.ndarra
 
 
 @compiled()
-def _number_across_orders(
-    nodes: np.ndarray, starts: np.ndarray, columns: np.ndarray | None
-) -> None:
+def _number_across_orders(nodes: np.ndarray, starts: np.ndarray, columns: np.ndarray) -> None:
     for order in range(nodes.shape[0]):
         for at in range(nodes.shape[1]):
             if nodes[order, at] >= 0:
-                node = nodes[order, at] + starts[order]
-                nodes[order, at] = node if columns is None else columns[node]
+                nodes[order, at] = columns[nodes[order, at] + starts[order]]

@@ -3,15 +3,13 @@
 import html
 import re
 import unicodedata
-from functools import cache
 from itertools import product
 
 import numpy as np
 
-from polarity.languages import EDITION
+from polarity.languages import EDITION, ENGLISH, read_list
 from polarity.text import breaks
 from polarity.utils.compiling import compiled
-from polarity.utils.files import package_file
 
 URL = "<url>"
 USER = "<user>"
@@ -19,6 +17,7 @@ USER = "<user>"
 BREAK = "¶"
 END = "\0"
 
+_CHUNK = re.compile(r"[^\x00-\x20]+")
 _ENTITY = re.compile(r"&(?:amp;)?#?\w{1,10};")
 # Normalising sorts a letter's accents in quadratic time, and no script needs this many.
 _PILE = re.compile(r"([\u0300-\u036f]{30})[\u0300-\u036f]+")
@@ -50,7 +49,8 @@ EMOTICON = (
     r">?[:;=]['\-^]?(?:\)++|\(++|[\]\[/\\|*](?![\w/\\])|[DPpOoSs]++(?!\w))"
     r"|\(-?[:;](?![\w)])|</?3++(?!\w)|\^_*\^|-_++-|\){2,}+|\({2,}+"
 )
-_PLAIN, _LAST_MARK = r"[A-Za-z]++(?:['-][A-Za-z]++)*+", r'[,.!?")]\0'
+_PLAIN, _MARK = r"[A-Za-z]++(?:['-][A-Za-z]++)*+", r'[,.!?")]'
+_LAST_MARK = rf"{_MARK}\0"
 # The first case only saves time. Most chunks are a plain word with one mark at most, and one match
 # takes all from one such mark to the next.
 _PIECE = re.compile(
@@ -68,10 +68,22 @@ _PIECE = re.compile(
     ) \0?""",
     re.VERBOSE,
 )
+_WORD_AND_MARK = re.compile(rf"({_PLAIN})({_MARK})")
 _RUN = re.compile(r"(\D)\1\1+")
 _LINK = re.compile(r"https?://.|www\..")
 _MOST_RUNS_TRIED = 4
 _A, _Z, _JOINERS = ord("a"), ord("z"), tuple(b"#'-")
+
+
+def pieces_of(text: str, edition: int) -> list[str]:
+    """The pieces of one chunk, or of a few."""
+    if word_and_mark := _WORD_AND_MARK.fullmatch(text):
+        return list(word_and_mark.groups())
+    if not text.isascii():
+        # Half of a surrogate pair becomes a question mark.
+        text = text.encode(errors="replace").decode()
+    chunks = END.join([*_CHUNK.findall(text), ""])
+    return _CHUNK.findall(split_pieces(chunks, edition))
 
 
 def split_pieces(chunks: str, edition: int = EDITION) -> str:
@@ -83,7 +95,7 @@ def split_pieces(chunks: str, edition: int = EDITION) -> str:
     if not chunks.isascii():
         standard = _with_characters_apart if edition > 1 else _standard_form
         parts = chunks.split(END)
-        wide = np.flatnonzero(~np.fromiter(map(str.isascii, parts), bool, len(parts))).tolist()
+        wide = [at for at, part in enumerate(parts) if not part.isascii()]
         mended = standard(END.join([parts[at] for at in wide])).split(END)
         for at, part in zip(wide, mended, strict=True):
             parts[at] = part
@@ -173,9 +185,6 @@ def _squeeze(token: str) -> str:
     return _RUN.sub(r"\1", token)
 
 
-@cache
 def word_counts() -> dict[str, str]:
     """How often each English word occurs in a million, as digits."""
-    listing = package_file("textblob", "en", "en-spelling.txt").read_text(encoding="utf-8")
-    # A word seen once is as likely a scanning error ("soo") as a word.
-    return dict(re.findall(r"^([a-z]+) ([2-9]\d*|\d\d+)", listing, re.MULTILINE))
+    return read_list(ENGLISH, "word-counts")

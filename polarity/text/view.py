@@ -1,5 +1,6 @@
 """The ways in which a method can look at a corpus."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, get_args
@@ -12,13 +13,14 @@ from polarity.languages import Language
 from polarity.storable import Storable
 from polarity.text import detection, tags
 from polarity.text.corpus import Corpus, lowered
-from polarity.text.negation import PREFIX, join_particles, negated_tokens
+from polarity.text.rules.context import WORD
+from polarity.text.rules.reading import negated_tokens, word_roles
+from polarity.text.rules.words import PREFIX, SENTENCE_ENDS
 from polarity.text.tokens import BREAK
 
 Forms = Literal["words", "stems", "lemmas"]
 
 _MARKS = ".,;:!?¡¿-()[]\"'/*&" + BREAK
-SENTENCE_ENDS = frozenset([".", "!", "?", "!!", "??", "?!", BREAK])
 
 
 @dataclass(frozen=True)
@@ -56,27 +58,31 @@ class View(Storable):
         if self.rewrite:
             corpus = corpus.rewrite(partial(_rewritten, language["rewrites"]))
         if self.join_particles:
-            corpus = join_particles(corpus, language)
+            corpus = _with_joined_particles(corpus, language)
         # Scopes and stop words are read from whole words, before any is dropped or stemmed.
         negated = negated_tokens(corpus, language) if self.negation else None
-        kept = self._kept_tokens(corpus)
+        kept = None
+        if self.content_only or self.adjectives_only:
+            kept = corpus.flags(self.keeps)[corpus.ids]
         if self.forms != "words":
-            shorten = language.stems if self.forms == "stems" else language.lemmas
-            short = shorten(corpus.words)
-            corpus = corpus.rename([s or word for s, word in zip(short, corpus.words, strict=True)])
+            shorten = self.shortener()
+            corpus = corpus.rename([shorten(word) or word for word in corpus.words])
         if negated is not None and negated.any():
             corpus = corpus.prefix(negated, PREFIX)
         return corpus if kept is None else corpus.keep(kept)
 
-    def _kept_tokens(self, corpus: Corpus) -> np.ndarray | None:
+    def shortener(self) -> Callable[[str], str]:
+        """Gives a word in the form that is counted."""
+        if self.forms == "words":
+            return str
+        return self.language.stemmer() if self.forms == "stems" else self.language.lemma
+
+    def keeps(self, word: str) -> bool:
+        """Whether a word counts, in a view that drops some."""
         if self.adjectives_only:
-            return tags.tagged(corpus, *tags.ADJECTIVES)
-        if self.content_only:
-            stop = self.language["stopwords"]
-            content = corpus.flags(lambda word: word not in stop and word.strip(_MARKS) != "")
-            faces = corpus.flags(lambda word: len(word) > 1 and word[-1] in "()")
-            return (content | faces)[corpus.ids]
-        return None
+            return tags.tag(word) in tags.ADJECTIVES
+        is_face = len(word) > 1 and word[-1] in "()"
+        return is_face or (word.strip(_MARKS) != "" and word not in self.language["stopwords"])
 
 
 def stemmed(language: Language, negation: bool = False) -> View:
@@ -87,6 +93,19 @@ def stemmed(language: Language, negation: bool = False) -> View:
 def sentences(corpus: Corpus) -> tuple[Corpus, np.ndarray]:
     """Each text's sentences, and the text that each came from."""
     return corpus.split(corpus.flags(SENTENCE_ENDS.__contains__)[corpus.ids])
+
+
+def _with_joined_particles(corpus: Corpus, language: Language) -> Corpus:
+    """Join each negating particle to the next word, as in `не_нравится`."""
+    for particle in language["particles"]:
+        if particle not in corpus.words:
+            continue
+        is_word = word_roles(corpus, language) == WORD
+        joined = np.zeros(len(corpus.ids), bool)
+        joined[1:] = corpus.ids[:-1] == corpus.words.index(particle)
+        joined[1:] &= is_word[corpus.ids[1:]] & (corpus.rows[1:] == corpus.rows[:-1])
+        corpus = corpus.prefix(joined, f"{particle}_").keep(~np.roll(joined, -1))
+    return corpus
 
 
 def _rewritten(rules: dict[str, str], word: str) -> tuple[str, ...]:

@@ -1,10 +1,12 @@
 """Arrays in forms that are quick to make or small to store."""
 
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.sparse import csr_array
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # Weights keep this many bits of their 24, which changes next to no label and halves a model's file.
 _KEPT_BITS = 8
@@ -19,8 +21,10 @@ def rounded(values: np.ndarray) -> np.ndarray:
 
 def unchecked(
     values: np.ndarray, columns: np.ndarray, pointers: np.ndarray, shape: tuple[int, ...]
-) -> csr_array:
+) -> "csr_array":
     """A CSR matrix without scipy's checks, which take longer than scoring a short text does."""
+    from scipy.sparse import csr_array
+
     matrix = object.__new__(csr_array)
     vars(matrix).update(_attributes(shape), data=values, indices=columns, indptr=pointers)
     if columns.dtype != pointers.dtype:
@@ -31,5 +35,7 @@ def unchecked(
 @lru_cache(maxsize=256)
 def _attributes(shape: tuple[int, ...]) -> dict[str, Any]:
     """All but the arrays, from an empty matrix of this shape."""
+    from scipy.sparse import csr_array
+
     blank = vars(csr_array(shape))
     return {name: value for name, value in blank.items() if not isinstance(value, np.ndarray)}

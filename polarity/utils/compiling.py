@@ -1,26 +1,99 @@
-"""Compiling loops with numba, and keeping the result for later runs."""
+"""Compiling loops with numba when they are first called, and keeping the result for later runs."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import cache, cached_property, partial, update_wrapper
+from pathlib import Path
 from typing import Any
-
-from numba import config, njit
+from zlib import crc32
 
 from polarity.utils.files import cache_folder
 
+# Plain Python scores about this many characters in the time that numba takes to load.
+_INTERPRETED_CHARACTERS = 100_000
+
+#: Whether kernels run as plain Python here and now.
+is_interpreting: ContextVar[bool] = ContextVar("is_interpreting", default=False)
+_interpreted_so_far = 0
+_configuring = threading.Lock()
+
+
+class Loop:
+    """A function that numba compiles, without the GIL. Until it is called, numba is not loaded."""
+
+    def __init__(self, function: Callable[..., Any], is_kernel: bool, **options: Any) -> None:
+        update_wrapper(self, function)
+        self.py_func, self._is_kernel = function, is_kernel
+        # numba looks for this name and for `py_func`, to see whether it should inline a call.
+        self.targetoptions = options
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self._is_kernel and is_interpreting.get():
+            return self.py_func(*arguments)
+        return self._dispatcher(*arguments)
+
+    @cached_property
+    def _dispatcher(self) -> Any:
+        from numba import config, njit
+
+        _teach_numba_about_loops()
+        # numba renews its cache when a loop's own file changes, and not when a callee's does.
+        if other_files := self._files() - {self.py_func.__code__.co_filename}:
+            sources = b"".join(Path(file).read_bytes() for file in sorted(other_files))
+            self.py_func.__qualname__ = f"{self.py_func.__name__}_{crc32(sources):x}"
+
+        dispatcher = njit(nogil=True, **self.targetoptions)(self.py_func)
+        with _configuring:
+            usual = config.CACHE_DIR
+            # numba refuses a cache that it cannot write, as in a container with a read-only home.
+            for folder in (usual, str(cache_folder() / "compiled")):
+                config.CACHE_DIR = folder
+                with suppress(RuntimeError):
+                    dispatcher.enable_caching()
+                    break
+            config.CACHE_DIR = usual
+        return dispatcher
+
+    def _files(self) -> set[str]:
+        """Where this loop and all that it calls are written."""
+        files = {self.py_func.__code__.co_filename}
+        for name in self.py_func.__code__.co_names:
+            callee = self.py_func.__globals__.get(name)
+            if isinstance(callee, Loop) and callee is not self:
+                files |= callee._files()
+        return files
+
 
 def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """`njit` without the GIL. The code is kept beside the source, or else in a cache folder."""
+    """For a loop that always runs compiled. The options are those of `njit`."""
+    return partial(Loop, is_kernel=False, **options)
 
-    def decorate(function: Callable[..., Any]) -> Any:
-        loop, usual = njit(nogil=True, **options)(function), config.CACHE_DIR
-        # numba refuses a cache that it cannot write, as in a container with a read-only home.
-        for folder in (usual, str(cache_folder() / "compiled")):
-            config.CACHE_DIR = folder
-            with suppress(RuntimeError):
-                loop.enable_caching()
-                break
-        config.CACHE_DIR = usual
-        return loop
 
-    return decorate
+def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    """For a loop that scores texts. Its source must give the same result as plain Python."""
+    return partial(Loop, is_kernel=True, **options)
+
+
+@contextmanager
+def interpreting(characters: int) -> Iterator[None]:
+    """Run kernels as plain Python, if for this much text that is quicker than loading numba."""
+    global _interpreted_so_far
+    _interpreted_so_far += characters
+    is_quicker = _interpreted_so_far <= _INTERPRETED_CHARACTERS and "numba" not in sys.modules
+    token = is_interpreting.set(is_quicker)
+    try:
+        yield
+    finally:
+        is_interpreting.reset(token)
+
+
+@cache
+def _teach_numba_about_loops() -> None:
+    """So that one compiled loop can call another."""
+    from numba import typeof
+    from numba.extending import typeof_impl
+
+    typeof_impl.register(Loop)(lambda loop, _: typeof(loop._dispatcher))

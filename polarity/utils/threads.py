@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
 
-from joblib import cpu_count
-
 T = TypeVar("T")
 R = TypeVar("R")
 # Threads cost more than they save on fewer array entries than this.
@@ -18,6 +16,8 @@ _MOST_SPANS = 4
 
 def thread_count() -> int:
     """All cores, unless OMP_NUM_THREADS says fewer, as it does in worker processes."""
+    from joblib import cpu_count
+
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, int(limit)) if limit.isdecimal() else int(cpu_count())
 

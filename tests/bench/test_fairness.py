@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score
 import polarity
 from polarity import Corpus, Dataset
 from polarity.languages import read_list
-from polarity.model.base import Guard
+from polarity.model.scorer import Guard
 from polarity.stats.metrics import Metrics
 from polarity.stats.significance import difference_interval
 from polarity.text.near_copies import near_copies

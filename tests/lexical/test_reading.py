@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import polarity
 from polarity import Corpus, languages
 from polarity.aspects import analyse
-from polarity.lexical import hashtags
-from polarity.lexical.reading import Reading
+from polarity.text.rules import hashtags
+from polarity.text.rules.reading import Reading
 
 POSITIVE = [
     "Without question the nicest hotel in town",
@@ -124,7 +124,7 @@ def test_aspects_read_by_the_same_rules():
     [("neveragain", "never again"), ("awesomeservice", "awesome service"), ("zzqx", "zzqx")],
 )
 def test_hashtags_are_cut_into_words(joined, words):
-    assert hashtags.spaced(["", joined, joined]) == ["", words, words]
+    assert hashtags.words_of(joined) == words.split()
 
 
 WORDS = [
@@ -149,5 +149,5 @@ def test_a_text_reads_the_same_alone_and_in_a_batch(texts):
     alone = [model.sums(Corpus.of([text]))[0] for text in texts]
     assert np.allclose(model.sums(corpus), np.reshape(alone, (-1, 2)))
     reading = Reading.of(corpus, languages.english())
-    origins = reading.origins(np.arange(len(reading.words.ids)))
+    origins = reading.read.origins
     assert np.array_equal(corpus.rows[origins], reading.words.rows)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import polarity
 from polarity import PolarityError
 from polarity.core.specs import create_from_spec
-from polarity.model.base import needs_labels
+from polarity.model.scorer import needs_labels
 from polarity.testing import sample
 
 LEARNING = [name for name in polarity.available() if needs_labels(polarity.create(name))]

@@ -3,7 +3,7 @@ from datetime import date
 import polarity
 from polarity import languages
 from polarity.data.corpora.packaged import imdb_training
-from polarity.model.base import Guard
+from polarity.model.scorer import Guard
 from polarity.resources.background import film_reviews, subjectivity_sentences, unlabelled_text
 from polarity.text.corpus import Corpus
 

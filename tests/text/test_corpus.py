@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
 from polarity import languages
-from polarity.model.features import NgramFeatures
+from polarity.model.ngram_features import NgramFeatures
 from polarity.text import emphasis
 from polarity.text.characters import spelled
 from polarity.text.corpus import Corpus

@@ -11,11 +11,11 @@ from polarity.bench.splitting.splits import Protocol
 from polarity.data.dataset import Dataset
 from polarity.errors import NotApplicable, PolarityError, unknown
 from polarity.languages import Language
-from polarity.lexical.reading import Reading
 from polarity.resources.word_lists import word_list
 from polarity.tabular.cells import cell_text
 from polarity.text.corpus import Corpus, lowered
-from polarity.text.negation import NEGATOR, word_kinds
+from polarity.text.rules.context import NEGATOR
+from polarity.text.rules.reading import Reading, word_roles
 
 MOST_GROUPS = 50
 
@@ -51,7 +51,7 @@ def slice_rows(protocol: Protocol, language: Language, by_kind: bool, by: Sequen
         if len(tested) < len(corpus):
             corpus = corpus.take(tested)
         words = lowered(corpus)
-        kinds = word_kinds(words, language)
+        kinds = word_roles(words, language)
         lengths = words.lengths - _counts(words, kinds > NEGATOR)
         _add_grammar(slicing, words, kinds, language)
         _add_lexicon(slicing, corpus, language)

@@ -6,8 +6,9 @@ import numpy as np
 
 from polarity.labels import positions
 from polarity.model import estimators
-from polarity.model.base import PolarityClassifier, needs_labels
+from polarity.model.base import PolarityClassifier
 from polarity.model.decisions import per_class
+from polarity.model.scorer import needs_labels
 from polarity.model.tuning import NestedSelection
 from polarity.tabular.cells import is_missing
 

@@ -23,7 +23,8 @@ from polarity.bench.execution.tasks import Rows, Task
 from polarity.bench.splitting.splits import Protocol
 from polarity.errors import NotApplicable, PolarityError
 from polarity.model import estimators
-from polarity.model.base import Guard, PolarityClassifier, seen_by
+from polarity.model.base import PolarityClassifier
+from polarity.model.scorer import Guard, seen_by
 from polarity.model.targets import sample_per_class
 from polarity.text.corpus import Corpus
 from polarity.utils.terminal import printable, progress_bars

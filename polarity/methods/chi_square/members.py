@@ -12,8 +12,8 @@ from polarity.learners.chi_square import chi_square
 from polarity.learners.counts import class_totals
 from polarity.learners.online import OnlineLearner, PassiveAggressive, Winnow
 from polarity.methods.chi_square.selection import SelectedCounts, Selection
-from polarity.model.base import Evidence
 from polarity.model.features import LinearMethod
+from polarity.model.scorer import Evidence
 from polarity.model.supervised import Balance, Incremental
 from polarity.model.targets import sample_per_class
 from polarity.text.corpus import Corpus

@@ -14,7 +14,7 @@ from polarity.learners.counts import class_totals, presence, scaled, with_values
 from polarity.learners.online import PassiveAggressive
 from polarity.lexical import packaged
 from polarity.methods.chi_square.subjectivity import subjectivity_filter
-from polarity.model.base import Guard
+from polarity.model.scorer import Guard
 from polarity.model.supervised import Supervised
 from polarity.model.targets import sample_per_class
 from polarity.storable import Storable, require

@@ -18,10 +18,10 @@ from polarity.learners.online import Perceptron
 from polarity.methods.chi_square.members import NgramModel, NgramTally
 from polarity.methods.chi_square.selection import Selection
 from polarity.model import estimators
-from polarity.model.base import Evidence, Guard
 from polarity.model.decisions import choose, per_class
 from polarity.model.explanation import BIAS, Explanation
 from polarity.model.folds import enough, inner_splits, out_of_fold
+from polarity.model.scorer import Evidence, Guard
 from polarity.model.supervised import Weightings
 from polarity.storable import require
 from polarity.text.corpus import Corpus

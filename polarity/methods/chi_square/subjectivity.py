@@ -5,7 +5,7 @@ import numpy as np
 from polarity.errors import NotApplicable
 from polarity.languages import Language
 from polarity.methods.linear import BinaryNaiveBayes
-from polarity.model.base import Guard
+from polarity.model.scorer import Guard
 from polarity.resources.background import subjectivity_sentences
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus

@@ -1,24 +1,41 @@
 """The weights of `general`, and how they score a text."""
 
+import math
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polarity.core.storage import read_object
 from polarity.languages import ENGLISH, Language, english
 from polarity.lexical.lexicon import Lexicon, Valences
-from polarity.lexical.reading import Reading
-from polarity.model.base import Evidence
+from polarity.lexical.matching import Matcher, find_entries
 from polarity.model.explanation import BIAS
+from polarity.model.scorer import Evidence
 from polarity.storable import Storable, require
 from polarity.text import overlap
 from polarity.text.corpus import Corpus
-from polarity.text.emphasis import contrast
-from polarity.text.negation import NEGATOR, PREFIX
-from polarity.text.ngrams import NgramIndex, count_matrix
+from polarity.text.kernels.counting import tally, weighted_sums
+from polarity.text.kernels.table import Tokens
+from polarity.text.kernels.trie import Trie, find_ngrams
+from polarity.text.ngrams import NgramIndex
+from polarity.text.rules.context import (
+    INTENSIFIER,
+    NEGATOR,
+    Patterns,
+    Read,
+    contrast_sides,
+    negated_words,
+    read,
+)
+from polarity.text.rules.reading import Reader, Reading
+from polarity.text.rules.words import PREFIX
+from polarity.utils.arrays import unchecked
+from polarity.utils.compiling import kernel
 from polarity.utils.files import lexicons_folder
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 #: Its name among a method's resources.
 GENERAL = "general model"
@@ -34,6 +51,10 @@ _NEGATED, _INTENSIFIED = -0.8, 2.0
 _HALF_MASS = 1.5
 _USUAL_TOKENS, _PADDING = 16, 2
 
+#: The columns of `figures`: the lean and the strength; the word list's part in each, before it is
+#: weighted; and whether the text has a word with a weight or a valence.
+LEAN, STRENGTH, LISTED_LEAN, LISTED_STRENGTH, KNOWS = range(5)
+
 
 class Signals(NamedTuple):
     """What a model sees in some texts. Arrays with two columns are for the lean and the strength.
@@ -41,12 +62,27 @@ class Signals(NamedTuple):
     `ngrams` has each n-gram twice: as it stands, and negated. `scales` multiply its sums.
     """
 
-    ngrams: csr_array
+    ngrams: "csr_array"
     scales: np.ndarray
-    #: The word list's entries, and what each adds to its text's `listed`.
-    entries: Valences
-    shares: np.ndarray
     listed: np.ndarray
+
+
+class _Details(NamedTuple):
+    """All that the kernel works out, in the order in which it returns them."""
+
+    figures: np.ndarray
+    #: The n-grams, as the arrays of a CSR matrix.
+    values: np.ndarray
+    columns: np.ndarray
+    pointers: np.ndarray
+    scales: np.ndarray
+    #: For each token: the column of the n-gram of each order that ends there, and its negation.
+    codes: np.ndarray
+    negated: np.ndarray
+    #: For each of the word list's entries: its span, its negation, and what it adds to its text.
+    spans: np.ndarray
+    negated_spans: np.ndarray
+    shares: np.ndarray
 
 
 class GeneralModel(Storable):
@@ -75,29 +111,30 @@ class GeneralModel(Storable):
     def has_neutral(self) -> bool:
         return bool(self.intercepts[1] != NEVER_NEUTRAL)
 
-    def scores(self, texts: Corpus) -> np.ndarray:
-        """Each text's lean and strength."""
-        found = self.signals(texts)
-        ngrams = found.ngrams @ self._wide_weights * found.scales
-        return ngrams + found.listed * self.lexicon_weights + self.intercepts
+    def figures(self, texts: Corpus) -> np.ndarray:
+        """A row for each text, with the columns from `LEAN` to `KNOWS`."""
+        return texts.derived(self, self._figures)
+
+    def signals(self, texts: Corpus) -> Signals:
+        seen = self._details(texts)
+        pointers = seen.pointers.astype(np.int32 if len(seen.values) < 2**31 else np.int64)
+        ngrams = unchecked(seen.values, seen.columns, pointers, (len(texts), len(self.weights)))
+        return Signals(ngrams, seen.scales, seen.figures[:, LISTED_LEAN:KNOWS])
 
     def evidence(self, text: Corpus) -> Evidence:
-        """Named rows that sum to one text's `scores`."""
-        found, (reading, codes, negated) = self.signals(text), self._codes(text)
-        shown = reading.words.prefix(negated, PREFIX).tokens(0)
-        phrases = {
-            codes[n, at]: " ".join(shown[at - n : at + 1]) for n, at in np.argwhere(codes >= 0)
-        }
-        row = found.ngrams
-        names = [*map(phrases.__getitem__, row.indices), *found.entries.names(), BIAS]
-        ngrams = row.data[:, None] * self.weights[row.indices] * found.scales
-        return names, np.vstack([ngrams, found.shares * self.lexicon_weights, self.intercepts])
+        """Named rows that sum to one text's lean and strength."""
+        seen = self._details(text)
+        words = Reading.of(Corpus.of(text, self.language.edition), self.language).words
+        shown = words.prefix(seen.negated, PREFIX).tokens(0)
+        phrases = {}
+        for order, at in np.argwhere(seen.codes >= 0):
+            phrases[seen.codes[order, at]] = " ".join(shown[at - order : at + 1])
 
-    def knows(self, texts: Corpus) -> np.ndarray:
-        """Whether each text has a word with a weight or a valence."""
-        reading, codes, _ = self._codes(texts)
-        known = reading.words.totals((codes[0] >= 0) & (reading.roles[0] <= NEGATOR)) > 0
-        return known | (self.signals(texts).listed[:, 1] > 0)
+        starts, ends, _ = seen.spans.T
+        entries = Valences(words, starts, ends, seen.shares[:, LEAN], seen.negated_spans)
+        names = [*map(phrases.__getitem__, seen.columns), *entries.names(), BIAS]
+        ngrams = seen.values[:, None] * self.weights[seen.columns] * seen.scales
+        return names, np.vstack([ngrams, seen.shares * self.lexicon_weights, self.intercepts])
 
     def has_seen(self, texts: Corpus) -> bool:
         return overlap.recognised(texts, self.sketch)
@@ -105,52 +142,149 @@ class GeneralModel(Storable):
     def seen_rows(self, texts: Corpus) -> np.ndarray:
         return overlap.recognised_rows(texts, self.sketch)
 
-    def signals(self, texts: Corpus) -> Signals:
-        return texts.derived(self, self._signals)
+    def _figures(self, texts: Corpus) -> np.ndarray:
+        return self._tokens(texts).map(_figures, *self._tables())
+
+    def _details(self, texts: Corpus) -> _Details:
+        figures, details = _find(*self._tokens(texts), *self._tables(), True)
+        return _Details(figures, *details)
+
+    def _tokens(self, texts: Corpus) -> Tokens:
+        return self._reader.tokens(Corpus.of(texts, self.language.edition))
+
+    def _tables(self) -> tuple[object, ...]:
+        index, matcher = self.index, self._matcher
+        return (
+            self._reader.patterns,
+            index.trie,
+            len(index.pairs) + 1,
+            matcher.trie,
+            matcher.values,
+            self.weights,
+            self.lexicon_weights,
+            self.intercepts,
+        )
 
     @cached_property
-    def _wide_weights(self) -> np.ndarray:
-        # scipy would widen them again in every product.
-        return self.weights.astype(np.float64)
+    def _matcher(self) -> Matcher:
+        return self.lexicon.matcher(self.language.edition, self.language, True, True)
 
-    def _signals(self, texts: Corpus) -> Signals:
-        reading, codes, _ = self._codes(texts)
-        words = reading.words
-        stress = 1 + _CONTRAST * contrast(words, self.language)
-        ngrams = count_matrix(codes, words.offsets, len(self.weights), stress, add=False)
-        # The strength of a long text fades to a constant, where neutral means a mixed verdict.
-        brevity = np.sqrt((_USUAL_TOKENS + _PADDING) / (words.lengths + _PADDING))
-        entries = self.lexicon.valences(reading, reach=_NEGATION_REACH)
-        rows, values = words.rows[entries.starts], self._values(entries) * stress[entries.starts]
-        mass = np.bincount(rows, np.abs(values), len(words)) + _HALF_MASS
-        shares = np.column_stack([values, np.abs(values) * brevity[rows]]) / mass[rows, None]
-        listed = np.column_stack([np.bincount(rows, part, len(words)) for part in shares.T])
-        scales = np.column_stack([brevity, brevity**3]) / np.sqrt(_USUAL_TOKENS + _PADDING)
-        return Signals(ngrams, scales, entries, shares, listed)
-
-    def _values(self, entries: Valences) -> np.ndarray:
-        words, starts = entries.words, entries.starts
-        intensifiers = words.lookup(dict.fromkeys(self.language["intensifiers"], True), False, bool)
-        intensified = intensifiers[words.ids[starts - 1]] & (
-            starts > words.offsets[words.rows[starts]]
+    @cached_property
+    def _reader(self) -> Reader:
+        stem, word_ids, entry_id = (
+            self.language.stemmer(),
+            self.index.word_ids,
+            self._matcher.entry_id,
         )
-        values = entries.values * np.where(entries.negated, _NEGATED, 1)
-        return values * np.where(intensified, _INTENSIFIED, 1)
+        return Reader(
+            self.language, True, lambda word: (word_ids.get(stem(word), -1), entry_id(word))
+        )
 
-    def _codes(self, texts: Corpus) -> tuple[Reading, np.ndarray, np.ndarray]:
-        """The column of the n-gram of each order that ends at each token, and which are negated."""
-        reading = Reading.of(Corpus.of(texts, self.language.edition), self.language)
-        words, negated = reading.words, reading.negated(_NEGATION_REACH)
-        codes = self.index.codes(words, self.language.stems(words.words))
-        # An idiom has said that these words do not mean what they usually do.
-        codes[0, reading.roles[1]] = -1
-        codes += ((codes >= 0) & negated) * np.int32(len(self.index))
-        return reading, codes, negated
+
+def _figures(*arguments: object) -> np.ndarray:
+    return _find(*arguments, False)[0]
+
+
+@kernel()
+def _find(
+    ids: np.ndarray,
+    offsets: np.ndarray,
+    rows: np.ndarray,
+    patterns: Patterns,
+    ngrams: Trie,
+    orders: int,
+    entries: Trie,
+    valences: np.ndarray,
+    weights: np.ndarray,
+    lexicon_weights: np.ndarray,
+    intercepts: np.ndarray,
+    in_detail: bool,
+) -> tuple[np.ndarray, tuple[np.ndarray, ...] | None]:
+    """The figures, and if asked for, the other fields of `_Details`."""
+    texts = read(ids, offsets, rows, patterns)
+    size, count = len(texts.roles), len(offsets) - 1
+    negated = negated_words(texts.roles, texts.offsets, _NEGATION_REACH)
+    sides = contrast_sides(texts.traits, texts.offsets)
+
+    codes, stress = np.empty((orders, size), np.int32), np.empty(size)
+    find_ngrams(texts.word_ids, texts.offsets, ngrams, codes)
+    for at in range(size):
+        stress[at] = 1 + _CONTRAST * int(sides[at])
+        # An idiom has said that this word does not mean what it usually does.
+        if texts.muted[at]:
+            codes[0, at] = -1
+        for order in range(orders if negated[at] else 0):
+            if codes[order, at] >= 0:
+                codes[order, at] += len(weights) // 2
+    values, columns = np.empty(codes.size), np.empty(codes.size, np.int32)
+    pointers = tally(codes, texts.offsets, stress, False, values, columns)
+    sums = weighted_sums(values, columns, pointers, weights)
+
+    spans, negated_spans = find_entries(texts, entries, True, _NEGATION_REACH)
+    figures, scales = np.empty((count, KNOWS + 1)), np.empty((count, 2))
+    shares = _list_shares(texts, spans, negated_spans, valences, stress, figures)
+    for text in range(count):
+        start, end = texts.offsets[text], texts.offsets[text + 1]
+        brevity = _brevity(end - start)
+        scales[text, LEAN] = brevity / math.sqrt(_USUAL_TOKENS + _PADDING)
+        scales[text, STRENGTH] = scales[text, LEAN] * brevity * brevity
+        for side in range(2):
+            listed = figures[text, LISTED_LEAN + side] * lexicon_weights[side]
+            figures[text, side] = sums[text, side] * scales[text, side] + listed + intercepts[side]
+
+        knows = figures[text, LISTED_STRENGTH] > 0
+        for at in range(start, end):
+            knows |= (codes[0, at] >= 0) & (texts.roles[at] <= NEGATOR)
+        figures[text, KNOWS] = knows
+
+    values, columns = values[: pointers[-1]], columns[: pointers[-1]]
+    details = values, columns, pointers, scales, codes, negated, spans, negated_spans, shares
+    return figures, details if in_detail else None
+
+
+@kernel()
+def _list_shares(
+    texts: Read,
+    spans: np.ndarray,
+    negated: np.ndarray,
+    valences: np.ndarray,
+    stress: np.ndarray,
+    figures: np.ndarray,
+) -> np.ndarray:
+    """What each of the word list's entries adds. Their sums go into `figures`."""
+    offsets, traits = texts.offsets, texts.traits
+    shares, last = np.empty((len(spans), 2)), 0
+    for text in range(len(figures)):
+        first, mass = last, 0.0
+        while last < len(spans) and spans[last, 0] < offsets[text + 1]:
+            start, value = spans[last, 0], valences[spans[last, 2]]
+            if negated[last]:
+                value *= _NEGATED
+            if start > offsets[text] and traits[start - 1] & INTENSIFIER:
+                value *= _INTENSIFIED
+            shares[last, LEAN] = value * stress[start]
+            mass += abs(shares[last, LEAN])
+            last += 1
+
+        brevity, lean, strength = _brevity(offsets[text + 1] - offsets[text]), 0.0, 0.0
+        for span in range(first, last):
+            shares[span, LEAN] /= mass + _HALF_MASS
+            shares[span, STRENGTH] = abs(shares[span, LEAN]) * brevity
+            lean, strength = lean + shares[span, LEAN], strength + shares[span, STRENGTH]
+        figures[text, LISTED_LEAN], figures[text, LISTED_STRENGTH] = lean, strength
+    return shares
+
+
+@kernel(inline="always")
+def _brevity(tokens: int) -> float:
+    """The strength of a long text fades to a constant, where neutral means a mixed verdict."""
+    return math.sqrt((_USUAL_TOKENS + _PADDING) / (tokens + _PADDING))
 
 
 @cache
 def ready_made() -> GeneralModel:
     """The English model that comes with the package, and so reads by the package's rules."""
-    model = read_object(lexicons_folder() / ENGLISH / "general.model").resources_[GENERAL]
+    path = lexicons_folder() / ENGLISH / "general.model"
+    model = read_object(path, scorer_only=True).resources_[GENERAL]
     model.language = english()
     return model

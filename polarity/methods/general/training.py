@@ -13,13 +13,14 @@ from polarity.languages import Language, read_list
 from polarity.learners import three_way
 from polarity.learners.three_way import Targets
 from polarity.lexical.lexicon import Lexicon
-from polarity.lexical.reading import NAME, Reading, in_parts
 from polarity.methods.general.model import NEVER_NEUTRAL, GeneralModel, Signals
 from polarity.resources import word_lists
 from polarity.text import overlap
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.encoding import number
 from polarity.text.ngrams import NgramIndex
+from polarity.text.rules.reading import Reading
+from polarity.text.rules.words import NAME
 
 _MOST_NGRAMS = 100_000
 # Each further word of the longest entry costs another pass over every text.
@@ -88,7 +89,7 @@ def _parts(signs: np.ndarray, sources: np.ndarray, random: np.random.Generator) 
 def _untrained(texts: Corpus, language: Language) -> GeneralModel:
     """The commonest n-grams and the language's word lists, less all that say who someone is."""
     reading = Reading.of(texts, language)
-    words, named = lowered(texts), reading.whole.flags(NAME.__eq__)[reading.whole.ids]
+    words, named = lowered(texts), reading.is_name
     identities = {*read_list(language.code, "identities"), NAME}
     banned = _mostly(_stemmed(words, language), named) | set(language.stems(sorted(identities)))
     index, codes = NgramIndex.build(
@@ -99,7 +100,7 @@ def _untrained(texts: Corpus, language: Language) -> GeneralModel:
     commonest = np.argsort(-counts, kind="stable")[: min(_MOST_NGRAMS, np.count_nonzero(counts))]
     listed = word_lists.broad(language)
     silenced = dict.fromkeys(sorted(identities | _mostly(words, named) & set(listed)), 0.0)
-    lengths = in_parts(Corpus.of(list(listed)), language).lengths
+    lengths = Reading.of(Corpus.of(list(map(str.lower, listed))), language).words.lengths
     short = dict(compress(listed.items(), lengths <= _LONGEST_PHRASE))
     lexicon = Lexicon(short | silenced, listed.origin, language.code)
     return GeneralModel(language, _alphabetical(index, commonest), lexicon)

@@ -11,9 +11,9 @@ from polarity.errors import NotApplicable
 from polarity.labels import POSITIVE
 from polarity.languages import Language
 from polarity.learners.batch import RatioSvm
-from polarity.methods.general.method import trained_model
 from polarity.methods.general.model import GeneralModel, ready_made
-from polarity.model.base import Guard
+from polarity.methods.general.scorer import trained_model
+from polarity.model.scorer import Guard
 from polarity.resources.background import Background, imdb_rows, is_from, is_imdb_test
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus, lowered

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from polarity.languages import Language
 from polarity.learners.counts import presence, scaled, with_values
-from polarity.model.features import inverse_frequencies, text_frequencies
+from polarity.model.ngram_features import inverse_frequencies, text_frequencies
 from polarity.storable import Storable
 from polarity.text.characters import spelled
 from polarity.text.corpus import Corpus, lowered

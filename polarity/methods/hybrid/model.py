@@ -14,16 +14,16 @@ from polarity.learners import batch
 from polarity.learners.batch import WarmStart, check_weights
 from polarity.learners.counts import as_sparse, products
 from polarity.learners.stacking import Opinion, stack
-from polarity.methods.general.method import class_weights
 from polarity.methods.general.model import GENERAL
+from polarity.methods.general.scorer import class_weights
 from polarity.methods.hybrid import signals
 from polarity.methods.hybrid.borrowed import general_model, review_model
 from polarity.methods.hybrid.features import HybridFeatures
 from polarity.methods.neural import ENCODER, encoder_for
 from polarity.methods.word_vectors import SpaceMethod
-from polarity.model.base import Evidence, Guard
 from polarity.model.explanation import BIAS
 from polarity.model.folds import Splits, enough, inner_splits
+from polarity.model.scorer import Evidence, Guard
 from polarity.model.supervised import Weightings
 from polarity.model.targets import balanced_weights
 from polarity.resources import word_lists

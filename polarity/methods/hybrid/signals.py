@@ -9,14 +9,13 @@ from polarity.embeddings.vectors import WordVectors
 from polarity.languages import Language
 from polarity.learners.counts import with_values
 from polarity.lexical.lexicon import Lexicon
-from polarity.lexical.reading import Reading
-from polarity.methods.general.model import GeneralModel
+from polarity.methods.general.model import KNOWS, GeneralModel
 from polarity.methods.hybrid.borrowed import ReviewModel
 from polarity.text import tokens
 from polarity.text.corpus import Corpus, lowered
-from polarity.text.emphasis import contrast, emphasis, lateness
-from polarity.text.negation import negated_tokens
+from polarity.text.emphasis import emphasis, lateness
 from polarity.text.ngrams import count_matrix
+from polarity.text.rules.reading import Reading, contrast, negated_tokens
 from polarity.text.view import View
 from polarity.utils.compiling import compiled
 
@@ -36,12 +35,12 @@ def signals(
         if isinstance(resource, Lexicon):
             reading = Reading.of(texts, language)
             found = resource.valences(reading)
-            at = reading.origins(found.starts)
+            at = reading.read.origins[found.starts]
             yield name, _summary(texts, language, at, found.values, found.negated)
         elif isinstance(resource, ReviewModel):
             yield name, _borrowed(texts, language, resource)
         elif isinstance(resource, GeneralModel):
-            yield name, np.hstack([resource.scores(texts), resource.signals(texts).listed])
+            yield name, resource.figures(texts)[:, :KNOWS]
         elif isinstance(resource, WordVectors):
             weights = np.where(negated, _NEGATED, 1.0) * (1 + 0.35 * contrast(texts, language))
             yield name, _summed_vectors(view(texts), weights, resource)

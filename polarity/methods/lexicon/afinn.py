@@ -11,17 +11,19 @@ from polarity.errors import NotApplicable
 from polarity.languages import Language
 from polarity.lexical import packaged
 from polarity.lexical.lexicon import Valences
-from polarity.lexical.reading import Reading
-from polarity.methods.lexicon.valence import ValenceMethod
-from polarity.model.base import Evidence, Guard
+from polarity.lexical.matching import summed_valences
+from polarity.methods.lexicon.valence import ValenceScorer
 from polarity.model.explanation import BIAS
+from polarity.model.scorer import Evidence, Guard
 from polarity.resources import word_lists
 from polarity.text import detection
 from polarity.text.corpus import Corpus
+from polarity.text.rules.context import UNLIMITED
+from polarity.text.rules.reading import Reading, has_rules
 
 
 @parameters
-class Afinn(ValenceMethod):
+class AfinnScorer(ValenceScorer):
     """Sums the valence of listed words and phrases (Nielsen 2011).
 
     A valence within `negation_reach` words after a negator is multiplied by `negation`. Without
@@ -47,7 +49,7 @@ class Afinn(ValenceMethod):
         super().learn(texts, y)
         self.by_text_ = self.language == "auto" and self.lexicon is None and not len(texts)
 
-    def for_language(self, language: Language) -> "Afinn | None":
+    def for_language(self, language: Language) -> "AfinnScorer | None":
         if self.lexicon is not None or self.calibrate:
             return None
         if language.code not in self._others:
@@ -61,14 +63,27 @@ class Afinn(ValenceMethod):
                 self._others[language.code] = other
         return self._others[language.code]
 
+    def _figures(self, texts: Corpus) -> np.ndarray:
+        language, rules = self.language_, has_rules(self.language_, self.rules)
+        matcher = self.resources_["lexicon"].matcher(
+            texts.edition, language, self.inflections, rules
+        )
+        tables = matcher.reader.patterns, matcher.trie, matcher.values, rules
+        negation = self.negation_reach or UNLIMITED, float(self.negation)
+        return matcher.reader.tokens(texts).map(summed_valences, *tables, *negation)
+
     def sums(self, texts: Corpus) -> np.ndarray:
-        sums = super().sums(texts)
-        for model, rows in self._foreign(texts):
-            sums[rows] = model.sums(texts.take(rows)) if model else 0
+        figures = self._figures(texts)
+
+        sums, is_doubtful = figures[:, :2], figures[:, 2]
+        if self.by_text_ and np.count_nonzero(is_doubtful):
+            doubtful = np.flatnonzero(is_doubtful)
+            for model, rows in self._foreign(texts.take(doubtful)):
+                sums[doubtful[rows]] = model.sums(texts.take(doubtful[rows])) if model else 0
         return sums
 
     def evidence(self, text: Corpus) -> Evidence | None:
-        for model, _ in self._foreign(text):
+        for model, _ in self._foreign(text) if self._figures(text)[0, 2] else ():
             return model.evidence(text) if model else ([BIAS], self.intercepts_[None])
         return super().evidence(text)
 
@@ -81,10 +96,10 @@ class Afinn(ValenceMethod):
         words, values = zip(*self.resources_["lexicon"].items(), strict=True)
         return (lambda rows: [words[row] for row in rows]), self.class_parts(np.array(values))
 
-    def _foreign(self, texts: Corpus) -> list[tuple["Afinn | None", np.ndarray]]:
+    def _foreign(self, texts: Corpus) -> list[tuple["AfinnScorer | None", np.ndarray]]:
         found = detection.foreign_rows(texts, self.language_) if self.by_text_ else {}
         return [(self.for_language(language), rows) for language, rows in found.items()]
 
     @cached_property
-    def _others(self) -> dict[str, "Afinn | None"]:
+    def _others(self) -> dict[str, "AfinnScorer | None"]:
         return {}

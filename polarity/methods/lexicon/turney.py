@@ -10,13 +10,14 @@ from polarity.core.parameters import Count, Natural, parameters
 from polarity.errors import NotApplicable, PolarityError
 from polarity.lexical import pmi
 from polarity.lexical.lexicon import Valences
-from polarity.methods.lexicon.valence import ValenceMethod
-from polarity.model.base import Guard
+from polarity.methods.lexicon.valence import ValenceScorer
+from polarity.model.base import PolarityClassifier
+from polarity.model.scorer import Guard
 from polarity.resources.background import Sources, unlabelled_text
 from polarity.storable import Storable, require
 from polarity.text.corpus import Corpus, lowered
-from polarity.text.negation import negated_tokens
 from polarity.text.ngrams import NgramIndex
+from polarity.text.rules.reading import negated_tokens
 from polarity.text.tags import ADVERBS, NOUNS, tagged
 
 
@@ -59,7 +60,7 @@ class Orientations(Storable):
 
 
 @parameters
-class Turney(ValenceMethod):
+class Turney(ValenceScorer, PolarityClassifier):
     """Sums the orientation of a text's phrases. It never reads a label.
 
     `positive` and `negative` are seed words joined by "+". With `back_off`, the words of an unseen

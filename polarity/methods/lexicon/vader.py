@@ -7,13 +7,13 @@ import numpy as np
 
 from polarity.core.parameters import Share, parameters
 from polarity.lexical.vader import compound_scores
-from polarity.methods.lexicon.valence import ValenceMethod
-from polarity.model.base import Guard
+from polarity.methods.lexicon.valence import ValenceScorer
+from polarity.model.scorer import Guard, is_fitted
 from polarity.text.corpus import Corpus
 
 
 @parameters
-class Vader(ValenceMethod):
+class VaderScorer(ValenceScorer):
     """The lean of a text is VADER's compound score."""
 
     neutral_band: Share = 0.05
@@ -27,7 +27,9 @@ class Vader(ValenceMethod):
 
     def _queries(self, texts: Iterable[str]) -> Corpus:
         # VADER has its own tokens, so ours would be made for nothing.
-        return super()._queries(texts if self.ignore else Corpus.untokenised(texts))
+        if not isinstance(texts, Corpus):
+            texts = Corpus.unread(texts, self.language_.edition if is_fitted(self) else None)
+        return super()._queries(texts)
 
     def evidence(self, text: Corpus) -> None:
         return None

@@ -8,10 +8,11 @@ from polarity.core.parameters import Share, parameters
 from polarity.errors import NotApplicable
 from polarity.labels import polarities, require_polarities
 from polarity.lexical.lexicon import Valences
-from polarity.model.base import Evidence, PolarityClassifier
 from polarity.model.explanation import BIAS
+from polarity.model.scorer import Evidence, Scorer
 from polarity.storable import require
 from polarity.text.corpus import Corpus
+from polarity.text.kernels.counting import linear_scores
 
 # Far above the rounding error of a sum and far below any valence.
 _TIE_BREAK = 1e-7
@@ -19,7 +20,7 @@ _CALIBRATION_STEPS = 201
 
 
 @parameters
-class ValenceMethod(PolarityClassifier):
+class ValenceScorer(Scorer):
     """Labels a text by its lean: summed valence over summed absolute valence, from -1 to 1.
 
     A lean within `neutral_band` of zero is neutral, where there is such a class. Labels are read
@@ -67,8 +68,7 @@ class ValenceMethod(PolarityClassifier):
         self.intercepts_[order[np.searchsorted(thresholds, 0.0)]] = _TIE_BREAK
 
     def class_scores(self, texts: Corpus) -> np.ndarray:
-        total, mass = self.sums(texts).T[:, :, None]
-        return total * self.weights_[0] + mass * self.weights_[1] + self.intercepts_
+        return linear_scores(self.sums(texts), self.weights_, self.intercepts_)
 
     def covered(self, texts: Corpus) -> np.ndarray:
         return self.sums(texts)[:, 1] > 0

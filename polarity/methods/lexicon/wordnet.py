@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from polarity.core.parameters import Count, Share, Within, parameters
 from polarity.languages import Language
 from polarity.lexical import packaged, wordnet
-from polarity.methods.lexicon.afinn import Afinn
-from polarity.model.base import Guard
+from polarity.methods.lexicon.afinn import AfinnScorer
+from polarity.model.scorer import Guard
 from polarity.resources import word_lists
 from polarity.text.corpus import Corpus
 
@@ -19,7 +19,7 @@ _SHIPPED_SETTINGS = (_DEPTH, wordnet.DECAY, wordnet.SENSE_SHARE)
 
 
 @parameters
-class WordNet(Afinn):
+class WordNetScorer(AfinnScorer):
     """AFINN, or `lexicon`, with its synonyms and antonyms (Kim and Hovy 2004; Hu and Liu 2004).
 
     The default expansion ships with the package. Any other needs WordNet, which is downloaded.

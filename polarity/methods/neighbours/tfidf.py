@@ -9,7 +9,7 @@ from polarity.core.parameters import parameters
 from polarity.errors import PolarityError
 from polarity.learners.counts import shares
 from polarity.methods.neighbours.base import NeighbourMethod
-from polarity.model.features import NgramFeatures
+from polarity.model.ngram_features import NgramFeatures
 from polarity.model.supervised import Weightings
 from polarity.text.corpus import Corpus
 from polarity.text.view import Forms, View

@@ -17,8 +17,8 @@ from polarity.learners.chi_square import chi_square
 from polarity.learners.counts import class_totals, scaled, shares, strongest_per_row
 from polarity.methods.neighbours.base import FARTHEST, NeighbourMethod
 from polarity.methods.word_vectors import SpaceMethod
-from polarity.model.features import inverse_frequencies
 from polarity.model.folds import inner_splits
+from polarity.model.ngram_features import inverse_frequencies
 from polarity.model.supervised import Balance, Weightings
 from polarity.storable import require
 from polarity.text.corpus import Corpus

@@ -11,17 +11,13 @@ from polarity.errors import NotApplicable
 from polarity.labels import number, polarities
 from polarity.learners import batch, ordinal
 from polarity.learners.batch import Weights
-from polarity.learners.counts import scaled
-from polarity.methods.lexicon.afinn import Afinn
-from polarity.model.base import Evidence, Guard
+from polarity.learners.counts import products, scaled
+from polarity.methods.lexicon.classifiers import Afinn
 from polarity.model.decisions import per_class
-from polarity.model.features import (
-    BagOfNgrams,
-    NgramFeatures,
-    inverse_frequencies,
-    text_frequencies,
-)
+from polarity.model.features import BagOfNgrams
 from polarity.model.folds import Splits, enough, inner_splits, out_of_fold
+from polarity.model.ngram_features import NgramFeatures, inverse_frequencies, text_frequencies
+from polarity.model.scorer import Evidence, Guard
 from polarity.resources import word_lists
 from polarity.storable import require
 from polarity.text.corpus import Corpus
@@ -38,6 +34,9 @@ class RatingFeatures(NgramFeatures):
 
     def transform(self, texts: Corpus) -> csr_array:
         return _rescaled(super().transform(texts), self.scale)
+
+    def scores(self, texts: Corpus, weights: np.ndarray, intercepts: np.ndarray) -> np.ndarray:
+        return products(self.transform(texts), weights) + intercepts
 
     def check_loaded(self) -> None:
         super().check_loaded()

@@ -9,8 +9,8 @@ from polarity.core.parameters import Count, Folds, Within, parameters
 from polarity.learners import ordinal
 from polarity.methods.linear import NaiveBayes
 from polarity.methods.rating import linear as rating
-from polarity.model.base import Guard
 from polarity.model.folds import Splits, out_of_fold
+from polarity.model.scorer import Guard
 from polarity.model.supervised import Supervised
 from polarity.resources import word_lists
 from polarity.text.corpus import Corpus

@@ -10,8 +10,8 @@ import polarity
 from polarity import Corpus
 from polarity.data.corpora.packaged import imdb_training
 from polarity.errors import NotApplicable
-from polarity.methods.general.method import class_weights
 from polarity.methods.general.model import GENERAL, ready_made
+from polarity.methods.general.scorer import class_weights
 from polarity.utils.files import lexicons_folder
 
 TEXTS = {

@@ -67,7 +67,8 @@ def test_vader_matches_its_package_where_its_rules_collide():
     texts = [" ".join(chance.choices(pieces, k=chance.randint(0, 9))) for _ in range(10_000)]
     analyzer = SentimentIntensityAnalyzer()
     expected = [analyzer.polarity_scores(text)["compound"] for text in texts]
-    assert compound_scores(texts)[:, 0].tolist() == expected
+    for corpus in (polarity.Corpus.of(texts), polarity.Corpus.of(texts).encoded()):
+        assert compound_scores(corpus)[:, 0].tolist() == expected
 
 
 @pytest.mark.parametrize("name", ["afinn", "wordnet", "vader"])
