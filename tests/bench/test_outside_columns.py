@@ -121,7 +121,7 @@ def test_scores_in_the_forms_that_models_write(exported, score):
     calibrated = [
         {"probability": chance},
         {"confidence": np.maximum(chance, 1 - chance)},
-        {"p_neg": 1 - chance},
+        {" p_neg ": 1 - chance},
         {"prob_0": 1 - chance, "prob_1": chance},
         {"positive": chance, "negative": 1 - chance},
         {"mine_score": chance, "probability": 1 - chance},

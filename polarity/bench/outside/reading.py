@@ -77,7 +77,7 @@ class _Reader:
     def __init__(self, name: str, protocol: Protocol) -> None:
         self.name, self.protocol = name, protocol
         self.classes, self.truth = protocol.data.classes, protocol.y[tested_rows(protocol)]
-        self.own_columns = set(own_columns(protocol.data, set()))
+        self.own_columns = {name.strip() for name in own_columns(protocol.data, set())}
         self.wordings = wordings(protocol.corpus.take(tested_rows(protocol)))
 
     def read(self, table: Table) -> _Run:

@@ -97,8 +97,8 @@ def _is_a_header(cell: str, name: str) -> bool:
 
 
 def _cells(frame: pd.DataFrame) -> dict[str, list[str]]:
-    columns = {}
-    for position, name in enumerate(names.distinct_names(map(str, frame.columns))):
+    columns, headers = {}, [str(header).strip() for header in frame.columns]
+    for position, name in enumerate(names.distinct_names(headers)):
         columns[name] = [cell_text(cell).strip() for cell in frame.iloc[:, position].tolist()]
     return columns
 
