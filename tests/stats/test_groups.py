@@ -45,7 +45,7 @@ def test_the_level_holds_with_a_few_huge_groups(name, ordinary):
 
 def test_bursts_that_are_all_right_by_luck_are_no_sign_of_ageing():
     groups, truth = np.repeat(np.arange(10), 40), np.repeat(np.arange(10) % 2, 40)
-    before, after = Sample(truth, truth, groups), Sample(truth, truth ^ (groups < 3), groups)
+    before, after = Sample(truth, truth, groups), Sample(truth, truth ^ (groups < 4), groups)
     assert not misses(significance.change_interval(TWO, "accuracy", before, after))
 
 
