@@ -55,3 +55,14 @@ def test_one_burst_in_an_official_test_set_is_no_ageing_and_no_win(reviews):
         assert row[key][1] >= 0, key
     assert row["tied_with_best"] and row["difference_p_value"] > 0.05
     assert "130 test texts form 51 groups" in report.table()
+
+
+def test_rising_words_give_away_no_personal_detail(rt_sample):
+    texts = list(rt_sample.texts[:600])
+    for row in range(300, 600, 3):
+        texts[row] += " Popcorn: 07700 900456, kim@cinemas.example"
+    dates = ["2013-01-01"] * 300 + ["2014-01-01"] * 300
+    data = polarity.Dataset("signed", texts, rt_sample.labels[:600], dates=dates)
+    written = polarity.compare("majority", data, train_period=2013, test_period=2014).to_json()
+    assert "popcorn" in written
+    assert '"900456"' not in written and "cinemas" not in written

@@ -11,6 +11,7 @@ from polarity.render import drawing
 from polarity.render.drawing import INK, canvas, short
 
 _MOST_COLUMNS = 7
+_FEWEST_TEXTS = 30
 _ROOM = 40  # characters
 _ROW_HEIGHT = 0.24  # inches
 
@@ -30,7 +31,9 @@ def draw(grid: Grid, methods: list[str]) -> Figure:
         shades, colours = values, "Oranges"
     else:
         # A few tiny slices must not take up the whole scale.
-        low, high = np.nanquantile(_values(grid, list(grid.cells)), [0.02, 0.98])
+        sizes = np.array(list(grid.texts.values()))
+        telling = _values(grid, list(grid.cells))[sizes >= min(_FEWEST_TEXTS, sizes.max())]
+        low, high = np.nanquantile(telling, [0.02, 0.98])
         shades, colours = np.clip((values - low) / max(high - low, 0.1), 0, 1), "Blues"
         if grid.measure == "mae":
             shades = 1 - shades
