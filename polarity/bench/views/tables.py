@@ -92,9 +92,11 @@ def columns(document: Document, test: str) -> dict[str, Callable[[Finished], str
         # The costs are those of the training period's table, since there is one fit.
         shown["change"] = lambda row: signed(row["change"])
         # The interval that is shown is the one on which the verdict rests.
-        change = "ageing" if rows and all("ageing" in row for row in rows) else "change"
-        shown[change] = lambda row: signed(row[change])
-        shown["its 95% CI"] = lambda row: " to ".join(map(signed, row[f"{change}_interval"]))
+        if rows and all("ageing" in row for row in rows):
+            shown["ageing"] = lambda row: signed(row["ageing"])
+            shown["its 95% CI"] = lambda row: " to ".join(map(signed, row["ageing_interval"]))
+        else:
+            shown["its 95% CI"] = lambda row: " to ".join(map(signed, row["change_interval"]))
         return shown
     if "seeds" not in document["protocol"]:
         shown["coverage"] = lambda row: _percent(row["coverage"])
