@@ -24,6 +24,11 @@ _FEWEST_EPOCHS, _MOST_EPOCHS = 3, 40
 _RATES = (0.025, 0.0001)
 _NOISE_POWER, _NOISE_PLACES = 0.75, 1 << 21
 
+# `_learn` is written out for a word and this many negative samples.
+_NEGATIVE_SAMPLES = 2
+# Vectors are padded with zeros to a multiple of this, so that their loops have no slow remainder.
+_LANES = 32
+
 _in_memory: "WeakValueDictionary[object, WordVectors]" = WeakValueDictionary()
 
 
@@ -33,7 +38,6 @@ class Settings:
     dimensions: int = 100
     window: int = 10
     epochs: int | None = None
-    negative: int = 2
     sample: float = 1e-4
     seed: int = 0
 
@@ -82,7 +86,8 @@ def _train(corpus: Corpus, settings: Settings) -> WordVectors:
     random = np.random.default_rng(settings.seed)
     shape = (len(words), settings.dimensions)
     inputs = (random.random(shape, np.float32) * 2 - 1) / np.float32(settings.dimensions)
-    outputs = np.zeros(shape, np.float32)
+    inputs = np.pad(inputs, [(0, 0), (0, -settings.dimensions % _LANES)])
+    outputs = np.zeros_like(inputs)
     epochs = settings.epochs or int(
         np.clip(round(_EPOCH_SCALE / size**0.5), _FEWEST_EPOCHS, _MOST_EPOCHS)
     )
@@ -90,9 +95,10 @@ def _train(corpus: Corpus, settings: Settings) -> WordVectors:
         kept = random.random(len(ids)) < keep[ids]
         count = int(kept.sum())
         reaches = random.integers(settings.window, size=count) + 1
-        targets = np.column_stack([ids[kept], random.choice(noise, (count, settings.negative))])
+        targets = np.column_stack([ids[kept], random.choice(noise, (count, _NEGATIVE_SAMPLES))])
         _epoch(targets, texts[kept], reaches, first, last, settings.skip_gram, inputs, outputs)
-    return WordVectors(words, rounded(inputs), seconds=time.perf_counter() - started)
+    matrix = rounded(inputs[:, : settings.dimensions])
+    return WordVectors(words, matrix, seconds=time.perf_counter() - started)
 
 
 @compiled(fastmath=True, error_model="numpy")
@@ -111,34 +117,57 @@ def _epoch(
     With `skip_gram`, each word near the token learns to tell them apart. Otherwise their mean does.
     """
     size = inputs.shape[1]
-    mean, change = np.empty(size, np.float32), np.empty(size, np.float32)
+    mean, before = np.empty((1, size), np.float32), np.empty(size, np.float32)
     near = np.empty(2 * min(reaches.max(), len(texts)) if len(texts) else 0, np.uint64)
     for at in range(len(texts)):
         rate, count = np.float32(first_rate + (last_rate - first_rate) * at / len(texts)), 0
         for other in range(max(at - reaches[at], 0), min(at + reaches[at] + 1, len(texts))):
             if other != at and texts[other] == texts[at]:
                 near[count], count = targets[other, 0], count + 1
-        group = 1 if skip_gram else max(count, 1)
-        for start in range(0, count, group):
+        right, first, second = targets[at, 0], targets[at, 1], targets[at, 2]
+
+        if skip_gram:
+            for member in range(count):
+                _learn(inputs, near[member], outputs, right, first, second, rate)
+        elif count:
             for k in range(size):
-                mean[k] = change[k] = 0
-            for member in range(start, start + group):
-                word, share = near[member], np.float32(1 / group)
+                before[k] = 0
+            for member in range(count):
                 for k in range(size):
-                    mean[k] += share * inputs[word, k]
-            for place in range(targets.shape[1]):
-                target, score = np.uint64(targets[at, place]), np.float32(0)
-                if place and targets[at, place] == targets[at, 0]:
-                    continue
+                    before[k] += inputs[near[member], k] / np.float32(count)
+            for k in range(size):
+                mean[0, k] = before[k]
+            _learn(mean, np.uint64(0), outputs, right, first, second, rate)
+            for member in range(count):
                 for k in range(size):
-                    score += mean[k] * outputs[target, k]
-                step = rate * np.float32(
-                    (place == 0) - 1 / (1 + np.exp(-max(score, np.float32(-30))))
-                )
-                for k in range(size):
-                    change[k] += step * outputs[target, k]
-                    outputs[target, k] += step * mean[k]
-            for member in range(start, start + group):
-                word = near[member]
-                for k in range(size):
-                    inputs[word, k] += change[k]
+                    inputs[near[member], k] += mean[0, k] - before[k]
+
+
+@compiled(fastmath=True, error_model="numpy", inline="always")
+def _learn(
+    inputs: np.ndarray, word: int, outputs: np.ndarray, right: int, first: int, second: int, rate: float
+) -> None:
+    """One step for an input vector and three outputs, in two passes over them."""
+    a, b, c = np.uint64(right), np.uint64(first), np.uint64(second)
+    score_a = score_b = score_c = np.float32(0)
+    for k in range(np.uint64(inputs.shape[1])):
+        score_a += inputs[word, k] * outputs[a, k]
+        score_b += inputs[word, k] * outputs[b, k]
+        score_c += inputs[word, k] * outputs[c, k]
+
+    # A sample that is the word itself teaches nothing.
+    step_a = rate * _sigmoid(-score_a)
+    step_b = -rate * _sigmoid(score_b) * np.float32(b != a)
+    step_c = -rate * _sigmoid(score_c) * np.float32(c != a)
+    for k in range(np.uint64(inputs.shape[1])):
+        own = inputs[word, k]
+        change = step_a * outputs[a, k] + step_b * outputs[b, k] + step_c * outputs[c, k]
+        outputs[a, k] += step_a * own
+        outputs[b, k] += step_b * own
+        outputs[c, k] += step_c * own
+        inputs[word, k] = own + change
+
+
+@compiled(fastmath=True, error_model="numpy", inline="always")
+def _sigmoid(score: float) -> float:
+    return np.float32(1) / (np.float32(1) + np.exp(-max(score, np.float32(-30))))
