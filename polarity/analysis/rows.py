@@ -171,6 +171,8 @@ def _of_table(table: Table, needs_labels: bool) -> Rows:
         about_labels = [note.replace("left out", "took as unlabelled") for note in labelled.notes]
         if not len(labelled):
             about_labels = ["that column has no labels yet"]
+        elif not isinstance(labelled.classes[0], str):
+            about_labels.append(labelled.describe_classes())
 
     at_random = np.ones(len(labels), bool)
     if PURPOSE in table.columns:

@@ -101,7 +101,7 @@ def add_reading_options(parser: argparse.ArgumentParser, emoticons: bool = True)
         metavar="2|3|keep|1v5",
         help="ratings as two classes, three (the default), themselves, or a chosen pair",
     )
-    add("--scale", metavar="LOW..HIGH", help="the lowest and highest rating, such as 1..5")
+    add("--scale", metavar="WORST..BEST", help="the ends of a rating scale, such as 1..5 or 5..1")
     add("--cuts", metavar="N,P", help="ratings up to N are negative, and from P on positive")
     if emoticons:
         add("--emoticons", action="store_true", help="take labels from :) and :( in the texts")

@@ -20,13 +20,19 @@ _READ_CHARACTERS = 2_000
 _LEAST_COVERAGE, _FEWEST_TEXTS = 0.25, 4
 # People's labels correlate with a word list by more than this, even on hard sentences.
 _USUAL = 0.25
+# So few texts cannot speak against a column's name.
+_FEW_TEXTS = 15
 
 
 class Agreement(IntEnum):
+    #: Its numbers plainly fall as the texts grow more positive.
+    OPPOSITE = auto()
     #: People's labels would hardly ever agree so little.
     NONE = auto()
     #: It may be chance, either way.
     WEAK = auto()
+    #: It agrees as labels do, but on too few texts to rule chance out.
+    LIKELY = auto()
     #: The word lists cannot read these texts, or the column has one value.
     UNKNOWN = auto()
     #: Chance would hardly ever agree so well.
@@ -58,11 +64,12 @@ class TextValences:
         # Where all the texts lean one way, no column can follow them.
         correlation = np.corrcoef(places, signs)[0, 1] if len(set(signs)) > 1 else 0.0
         noise = len(signs) ** -0.5
-        if correlation >= np.clip(3 * noise, 0.15, 0.7):
-            return Agreement.CLEAR
+        if abs(correlation) >= np.clip(3 * noise, 0.15, 0.7):
+            return Agreement.CLEAR if correlation > 0 else Agreement.OPPOSITE
         if correlation < min(0.1, _USUAL - 1.65 * noise):
             return Agreement.NONE
-        return Agreement.WEAK
+        is_likely = correlation >= min(_USUAL, 2 * noise) or len(signs) < _FEW_TEXTS
+        return Agreement.LIKELY if is_likely else Agreement.WEAK
 
     def _sign(self, row: int) -> float:
         if row not in self._signs:

@@ -1,5 +1,6 @@
 """From a column of labels to classes: cleaned, put on one scale, and with stars merged."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,10 @@ def classified(data: Dataset, column: str, top: int | None, options: Options) ->
         raise PolarityError(
             f"--scale and --cuts need numbers, and {column!r} has {data.classes[:5]}"
         )
+    if ends := scales.backwards(options.scale):
+        data = replace(data, labels=(sum(ends) - data.labels).astype(data.labels.dtype))
+        data = data.noting(f"turned the scale round, so that {ends[0]:g} counts as {ends[1]:g}")
+        options = replace(options, scale=ends)
     scale = _scale(data.labels.tolist(), column, top, options) if numeric else None
     if span := scale[:2] if scale else numeric and scales.span_of_codes(data.labels.tolist()):
         data = within(data, *span)

@@ -13,6 +13,7 @@ from polarity.languages import in_any_language
 from polarity.tabular.cells import SHEET_ERRORS, only_item
 
 _MISSING = {"", "na", "n/a", "<na>", "nan", "null", "?", "\\n", *map(str.lower, SHEET_ERRORS)}
+_MISSING |= in_any_language("no-labels").keys()
 _DASHES = {"-", "–", "—"}
 #: These are classes beside words such as "+" and "p", but gaps among numbers.
 _MISSING_NUMBER = {*_DASHES, "none"}
@@ -44,7 +45,7 @@ def clean_labels(cells: Sequence[str]) -> Labels:
     for cell, size in sizes.items():
         if spelling[cell] not in _MISSING:
             words[spelling[cell]] += size
-    if "+" not in words:
+    if "+" not in words and not _is_dash_a_label(words):
         words = _without(words, _DASHES)
     if several := [word for word in words if _lists_several(word, words)]:
         example = min(several).replace(" __label__", " and ")
@@ -77,11 +78,29 @@ def is_flag(label: Any) -> bool:
 
 def spells_ratings(cells: Iterable[str]) -> bool:
     """Whether they are written as "4 stars" or "★★★★" are, and cannot be a count or a date."""
-    for cell in cells:
-        word = tidy(cell)
-        if number(word) is None and _rating(word):
-            return True
-    return False
+    return any(number(cell) is None and is_rating(cell) for cell in cells)
+
+
+def is_rating(cell: str) -> bool:
+    return len(cell) < 40 and _rating(tidy(cell)) is not None
+
+
+def _is_dash_a_label(words: Counter[str]) -> bool:
+    """Beside `pos`, a dash is negative. Beside `neg` as well, it may be that or a gap."""
+    strengths = [strength(word) or 0 for word in words.keys() - _DASHES]
+    if "-" not in words or max(strengths, default=0) <= 0:
+        return False
+    if min(strengths) < 0 and words["-"] > _allowed_strays(words):
+        raise PolarityError(
+            f"'-' in {words['-']:,} rows may mean negative, or no label; write the label as a "
+            "word, or leave the cell empty"
+        )
+    return True
+
+
+def _allowed_strays(words: Counter[str]) -> float:
+    total = words.total()
+    return max(_STRAY_SHARE * total, min(_FEW_ROWS, _SMALL_FILE_SHARE * total))
 
 
 def _without(words: Counter[str], left_out: set[str]) -> Counter[str]:
@@ -95,12 +114,13 @@ def _strays(words: Counter[str]) -> set[str] | None:
     if sum(map(words.__getitem__, ratings)) > sum(map(words.__getitem__, polar)):
         strays, harmless = words.keys() - ratings, _MISSING_NUMBER
     else:
+        if "+" not in words and any((strength(word) or 0) < 0 for word in polar - _DASHES):
+            polar -= _DASHES
         strays, harmless = words.keys() - polar, set(_slips(words))
 
-    count, total = sum(words[word] for word in strays - harmless), words.total()
-    allowed = max(_STRAY_SHARE * total, min(_FEW_ROWS, _SMALL_FILE_SHARE * total))
+    count = sum(words[word] for word in strays - harmless)
     # Beside one class alone, a rare word is the other class.
-    if count > allowed or (count and len(words) - len(strays) < 2):
+    if count > _allowed_strays(words) or (count and len(words) - len(strays) < 2):
         return None
     return strays
 
@@ -124,7 +144,7 @@ def _about_strays(strays: dict[str, int], values: dict[str, Any]) -> list[str]:
     if read := sorted(strays.keys() & values.keys()):
         pairs = [f"{word!r} as {values[word]}" for word in read[:_MOST_NAMED]]
         notes.append(f"read {', '.join(pairs)}")
-    if unread := sorted(strays.keys() - values.keys() - _MISSING_NUMBER):
+    if unread := sorted(strays.keys() - values.keys() - {"none"}):
         sizes = [f"{word[:40]!r} ({strays[word]:,})" for word in unread[:_MOST_NAMED]]
         if len(unread) > _MOST_NAMED:
             sizes.append(f"{len(unread) - _MOST_NAMED:,} more")
@@ -202,6 +222,8 @@ def tidy(cell: str) -> str:
 def _rating(word: str) -> tuple[float, int | None] | None:
     if (value := number(word)) is not None:
         return value, None
+    if _RATING_WORDS.get(word, "").isdigit():
+        return int(_RATING_WORDS[word]), None
     if found := _STAR_SIGNS.fullmatch(word):
         return len(found[1]), len(word) if found[2] else None
     if len(word) < 40 and (found := _RATING.fullmatch(word)):

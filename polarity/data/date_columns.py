@@ -103,7 +103,9 @@ def _one(choices: list[DateChoice]) -> DateChoice:
     best = min(choices, key=lambda choice: readings[choice.column].other is not None)
     if all(_agree(readings[best.column], other) for other in readings.values()):
         return best
-    problem = f"no dates read: {list(readings)} differ. Name one with --date-column"
+    problem = (
+        f"no dates read: {' and '.join(map(repr, readings))} differ. Name one with --date-column"
+    )
     return DateChoice(problems=(problem,))
 
 

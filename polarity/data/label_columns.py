@@ -43,6 +43,7 @@ class Claim(IntEnum):
     VERDICT = auto()
     OPINIONS = auto()
     FOLLOWS_TEXTS = auto()
+    DOUBTFUL_RATING = auto()
     UNNAMED = auto()
     # These are classes to learn, but say nothing of sentiment.
     LABEL_CLASSES = auto()
@@ -56,7 +57,7 @@ class Claim(IntEnum):
 
     @property
     def is_rating(self) -> bool:
-        return Claim.RATING <= self <= Claim.MENTIONS_RATING
+        return Claim.RATING <= self <= Claim.MENTIONS_RATING or self is Claim.DOUBTFUL_RATING
 
 
 class LabelChoice(NamedTuple):
@@ -79,7 +80,8 @@ def choose_label(
     for profile in profiles:
         if not profile.cells and profile.is_named(names.LABEL):
             unused[profile.name] = "it is empty"
-    claims = _claims(profiles, texts, unused, prefer_ratings)
+    valences = TextValences(texts)
+    claims = _claims(profiles, valences, unused, prefer_ratings)
 
     if other_texts:
         reason = f"it may speak of {other_texts[0].name!r} as well as of this text"
@@ -91,7 +93,9 @@ def choose_label(
     rivals = _strongest(claims, prefer_ratings)
     if unused and rivals and claims[rivals[0]] in (Claim.NAMED_CLASSES, Claim.RECURRING):
         rivals = []  # The user more likely meant a column that was passed over.
-    if polar_only and not any(claims[rival].is_polar for rival in rivals):
+    # Reading such a column gives the cause.
+    is_unreadable = [claims[rival] for rival in rivals] == [Claim.UNREADABLE]
+    if polar_only and not is_unreadable and not any(claims[rival].is_polar for rival in rivals):
         if len(rivals) == 1 or any(claims[rival] < Claim.RECURRING for rival in rivals):
             unused |= {rival.name: NOT_POLAR for rival in rivals}
         return LabelChoice(None, unused)
@@ -100,6 +104,8 @@ def choose_label(
         raise several_fit(rivals, "label", way_out)
     if not rivals:
         return LabelChoice(None, unused)
+    if claims[rivals[0]].is_polar and not prefer_ratings:
+        _check_direction(rivals[0], valences)
 
     for profile, claim in claims.items():
         if profile is not rivals[0] and claim <= Claim.LABEL_CLASSES:
@@ -110,6 +116,20 @@ def choose_label(
 def says_negative(name: str) -> bool:
     """Whether true means negative under this name, as under `is_negative` or `not recommended`."""
     return _leaning(name) < 0
+
+
+def _check_direction(profile: Profile, valences: TextValences) -> None:
+    """In school marks and some surveys, 1 is the best."""
+    numbers = _numbers(profile)
+    if not numbers or says_negative(profile.own_name):
+        return
+    if valences.agreement(profile) is Agreement.OPPOSITE:
+        low, high = min(numbers), max(numbers)
+        raise PolarityError(
+            f"in {profile.name!r} of {profile.columns.source}, the lower numbers go with the more "
+            f"positive texts. Set --scale {high:g}..{low:g} if {low:g} is the best, or else name "
+            "the column with --label-column"
+        )
 
 
 def _strongest(claims: dict[Profile, Claim], prefer_ratings: bool) -> list[Profile]:
@@ -125,11 +145,10 @@ def _strongest(claims: dict[Profile, Claim], prefer_ratings: bool) -> list[Profi
 
 
 def _claims(
-    profiles: list[Profile], texts: list[str], unused: dict[str, str], expects_ratings: bool
+    profiles: list[Profile], valences: TextValences, unused: dict[str, str], expects_ratings: bool
 ) -> dict[Profile, Claim]:
     """Each column's claim. One that looks like labels and has none is added to `unused`."""
     candidates = [p for p in profiles if p.cells and not p.holds_dates and not _is_id(p)]
-    valences = TextValences(texts)
     claims = {}
     for profile in candidates:
         claim = _claim(profile, valences, is_alone=len(candidates) == 1)
@@ -169,7 +188,7 @@ def _claim(profile: Profile, valences: TextValences, is_alone: bool) -> Claim | 
 
     # Part of a name proves less, as in `label_checked` and `thumbs_up`.
     if profile.mentions(names.LABEL | names.VERDICT):
-        if content is not Content.OPINIONS and valences.agreement(profile) is Agreement.NONE:
+        if content is not Content.OPINIONS and valences.agreement(profile) <= Agreement.NONE:
             return _UNRELATED
         return Claim.MENTIONS_LABEL if profile.mentions(names.LABEL) else Claim.VERDICT
     return _claim_by_content(profile, content, valences, is_alone)
@@ -182,15 +201,19 @@ def _claim_of_label(profile: Profile, content: Content, valences: TextValences) 
         return Claim.LABEL_CLASSES
     # Numbers under `label` may stand for emotions, or for spam.
     is_plain = content is Content.OPINIONS or profile.is_named(names.POLARITY)
-    if not is_plain and valences.agreement(profile) is Agreement.NONE:
+    if not is_plain and valences.agreement(profile) <= Agreement.NONE:
         return Claim.LABEL_CLASSES
     return Claim.LABEL
 
 
-def _claim_of_classes(profile: Profile, is_alone: bool) -> Claim | None:
+def _claim_of_classes(profile: Profile, is_alone: bool) -> Claim | str | None:
     if profile.is_named(names.LABEL | names.CATEGORY) or profile.mentions(names.LABEL):
         return Claim.NAMED_CLASSES
-    if profile.is_aside or profile.mentions(names.FACT | names.TEXT):
+    if profile.mentions(names.STARS | names.VERDICT) and _has_few_values(profile) and not is_alone:
+        return NOT_POLAR
+    if profile.is_aside or profile.mentions(names.FACT | names.TEXT | names.DATE):
+        return NOT_POLAR if profile.mentions(names.STARS) else None
+    if len(profile.distinct) < 2 and not is_alone:
         return None
     is_mostly_filled = 2 * profile.filled >= profile.columns.rows
     if is_mostly_filled and _has_few_values(profile) and (is_alone or holds_classes(profile.cells)):
@@ -203,7 +226,7 @@ def _claim_of_class_numbers(profile: Profile, valences: TextValences) -> Claim |
     if not profile.is_named(names.LABEL | names.CATEGORY) and not _has_few_values(profile):
         return None
     agreement = valences.agreement(profile)
-    if profile.is_named(names.LABEL) and agreement is not Agreement.NONE:
+    if profile.is_named(names.LABEL) and agreement > Agreement.NONE:
         return Claim.LABEL
     return Claim.FOLLOWS_TEXTS if agreement is Agreement.CLEAR else Claim.NAMED_CLASSES
 
@@ -214,12 +237,18 @@ def _claim_of_rating(
     is_exact = profile.is_named(names.STARS)
     if not is_exact and not _has_few_values(profile):
         return None
-    # A score may as well count votes.
-    if content is Content.NUMBERS and profile.mentions(names.SCORE):
-        numbers = _numbers(profile)
-        needed = Agreement.WEAK if scales.is_usual(numbers) else Agreement.UNKNOWN
-        if not scales.is_bounded(numbers) or valences.agreement(profile) < needed:
-            return "it looks like a count, and not like a rating of the texts"
+    if content is Content.NUMBERS:
+        numbers, agreement = _numbers(profile), valences.agreement(profile)
+        # A score may as well count votes.
+        if profile.mentions(names.SCORE):
+            needed = Agreement.LIKELY if scales.is_usual(numbers) else Agreement.UNKNOWN
+            if not scales.is_bounded(numbers) or agreement < needed:
+                return "it looks like a count, and not like a rating of the texts"
+        is_mean = any(2 * value % 1 for value in numbers)
+        if is_mean and agreement <= Agreement.WEAK and profile.recurs:
+            return "it looks like a mean rating, and not like the rating of each text"
+        if agreement is Agreement.NONE:
+            return Claim.DOUBTFUL_RATING
     if is_exact:
         return Claim.RATING
     if profile.mentions(names.OVERALL) or set(profile.name_words) <= names.STARS | names.TEXT:
@@ -237,11 +266,11 @@ def _claim_by_content(
         return None
 
     agreement = valences.agreement(profile)
-    if content is Content.OPINIONS and agreement is not Agreement.NONE:
+    if content is Content.OPINIONS and agreement > Agreement.NONE:
         return Claim.OPINIONS
     if agreement is Agreement.CLEAR:
         return Claim.FOLLOWS_TEXTS
-    if profile.has_no_name and agreement is not Agreement.NONE:
+    if profile.has_no_name and agreement > Agreement.NONE:
         return Claim.UNNAMED
     if is_alone and agreement is Agreement.UNKNOWN:
         return Claim.UNNAMED

@@ -52,7 +52,7 @@ def load_dataset(
     sheet : str or int, optional
         A workbook's sheet.
     scale : str or pair, optional
-        The lowest and the highest rating, as in "1..5".
+        The worst and the best rating, as in "1..5", or "5..1" where 1 is the best.
     cuts : str or pair, optional
         The last negative rating and the first positive one.
     encoding : str, optional

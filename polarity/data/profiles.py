@@ -1,9 +1,11 @@
 """What a column's name and a sample of its cells say about it. No role is chosen here."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
+from polarity.data.cleaning import is_rating
 from polarity.errors import PolarityError
 from polarity.tabular import names
 from polarity.tabular.columns import Columns
@@ -16,17 +18,17 @@ _LINK = re.compile(r"(https?://|www\.)\S+|[^\s@]+@\S+")
 _NESTING = re.compile(r"(?<=[^\s.])\.(?=[^\W\d]|_)")
 _REPEATED = re.compile(r" \(\d+\)$")
 _NO_NAME = re.compile(r"(column |v|x)?\d+", re.IGNORECASE)
-_MOST_SHOWN = 20
+_MOST_SHOWN, _MOST_CHOICES = 20, 50
 
 
 class Profile:
     """One column, as evidence for a role."""
 
-    def __init__(self, columns: Columns, name: str) -> None:
+    def __init__(self, columns: Columns, name: str, own_name: str) -> None:
         self.columns = columns
         self.name = name
         #: A nested field goes by its last name, so `labels.isVerified` is no label.
-        self.own_name = _last_name(name)
+        self.own_name = own_name
 
     def is_named(self, among: frozenset[str]) -> bool:
         return names.is_named(self.own_name, among)
@@ -51,7 +53,12 @@ class Profile:
         """Whether its name puts it beside the text, as `user_name` and `reply.text` do."""
         if self.is_question or not self.name_words:
             return False
-        return self.name_words[-1] in names.DETAIL or names.mentions(self.name, names.OTHER_VOICE)
+        if names.mentions(self.name, names.OTHER_VOICE):
+            return True
+        # A ticket's description is its text, and a product's is not.
+        if self.name_words[-1] in names.DESCRIPTION:
+            return self.recurs or names.mentions(self.name, names.DETAIL)
+        return self.name_words[-1] in names.DETAIL
 
     @cached_property
     def _sample(self) -> tuple[dict[int, str], int]:
@@ -80,6 +87,11 @@ class Profile:
         """Whether it repeats its values, as tick boxes and the names of products do."""
         return 2 * len(self.distinct) <= len(self.cells)
 
+    @property
+    def holds_choices(self) -> bool:
+        """Whether its cells are picked from a short list."""
+        return self.recurs and len(self.distinct) <= _MOST_CHOICES
+
     @cached_property
     def words(self) -> float:
         """The mean number of words in a cell."""
@@ -90,7 +102,8 @@ class Profile:
     @cached_property
     def holds_words(self) -> bool:
         """As opposed to numbers, dates, labels, lists, links or nothing."""
-        if not self.cells or holds_values(self.cells[:: len(self.cells) // 200 + 1]):
+        some = self.cells[:: len(self.cells) // 200 + 1]
+        if not some or holds_values(some) or 2 * sum(map(is_rating, some)) > len(some):
             return False
         if all(cell[0] + cell[-1] in ("[]", "{}") for cell in self.cells):
             return False
@@ -103,7 +116,14 @@ class Profile:
 
 
 def profiles_of(columns: Columns) -> list[Profile]:
-    return [Profile(columns, name) for name in columns]
+    paths = {name: _NESTING.split(_REPEATED.sub("", name)) for name in columns}
+    uses = Counter(path[-1] for path in paths.values() if len(path) > 1)
+    profiles = []
+    for name, (*parents, last) in paths.items():
+        # The last name says nothing in `rating.value`, or where every field has a `.label`.
+        is_wrapper = last.casefold() == "value" or (last == "label" and uses[last] > 2)
+        profiles.append(Profile(columns, name, parents[-1] if parents and is_wrapper else last))
+    return profiles
 
 
 def without(profiles: list[Profile], taken: Iterable[str | None]) -> list[Profile]:
@@ -125,11 +145,3 @@ def several_fit(rivals: list[Profile], role: str, way_out: str = "") -> Polarity
         f"{rivals[0].columns.source} has several columns that could be the {role}: "
         f"{shown(rivals)}. Name one with --{role}-column{way_out}"
     )
-
-
-def _last_name(name: str) -> str:
-    *parents, last = _NESTING.split(_REPEATED.sub("", name))
-    # In `rating.value`, the last name says nothing.
-    if parents and last.casefold() == "value":
-        return parents[-1]
-    return last

@@ -51,12 +51,23 @@ _NPS = Scale(0, 10, 6, 9)
 
 def two_numbers(typed: Any, option: str, example: str) -> tuple[float, float]:
     """From `1..5`, `1-5`, `2,4` or a pair."""
-    parts = re.split(r"\.\.|,|(?<=\d) *(?:-|to) *", typed) if isinstance(typed, str) else typed
-    values = [number(part) for part in parts] if isinstance(parts, list | tuple) else []
-    match values:
+    match _numbers_in(typed):
         case [float(low), float(high)] if low < high:
             return low, high
     raise PolarityError(f"{option} takes two rising numbers, such as {example}, not {typed!r}")
+
+
+def backwards(scale: Any) -> tuple[float, float] | None:
+    """The lowest and highest number of a scale such as `5..1`, on which the lowest is the best."""
+    match _numbers_in(scale):
+        case [float(worst), float(best)] if worst > best:
+            return best, worst
+    return None
+
+
+def _numbers_in(typed: Any) -> list[float | None]:
+    parts = re.split(r"\.\.|,|(?<=\d) *(?:-|to) *", typed) if isinstance(typed, str) else typed
+    return [number(part) for part in parts] if isinstance(parts, list | tuple) else []
 
 
 def stated(scale: Any, column: str) -> Scale:
@@ -121,8 +132,12 @@ def _fitting(values: list[float], column: str, merging: bool) -> Scale | None:
         return _NPS
     if high > 10:
         if rated and merging and high <= 50:
-            raise _ambiguous(column, f"its ratings go up to {high:g}", f"0..{high:g}", "0..100")
+            own = f"{10 if low >= 10 else 0}..{high:g}"
+            raise _ambiguous(column, f"its ratings go up to {high:g}", own, "0..100")
         return Scale.of(0, 100) if rated and 50 < high <= 100 else None
+    is_class = names.mentions(column, names.LABEL | names.CLASS_ID)
+    if (low, high) == (0, 10) and merging and not rated and not is_class:
+        raise _ambiguous(column, "0 to 10 may be NPS", "0..10", "0..10 --cuts 6,9")
     if not rated and not (low > 0 and high > 4 and all(2 * value % 1 == 0 for value in values)):
         return None
     if high > 5:

@@ -62,7 +62,7 @@ def _bodies(profiles: list[Profile]) -> list[Profile]:
     """The one column that holds the texts, or else all that could."""
     worded = [profile for profile in profiles if profile.holds_words]
     own = [profile for profile in worded if not profile.is_aside]
-    written = [profile for profile in own if _is_prose(profile) and not profile.recurs]
+    written = [profile for profile in own if _is_prose(profile) and not profile.holds_choices]
 
     named = _by_name(own)
     if written:
@@ -75,13 +75,14 @@ def _bodies(profiles: list[Profile]) -> list[Profile]:
 
     phrases = [profile for profile in own if profile.words >= _PHRASE]
     if written:
-        return _longest([profile for profile in phrases if not profile.recurs])
-    if prose := list(filter(_is_prose, own)) or list(filter(_is_prose, worded)):
+        return _longest([profile for profile in phrases if not profile.holds_choices])
+    sentences = [profile for profile in worded if profile.words >= _SENTENCE]
+    if prose := list(filter(_is_prose, own)) or sentences:
         return _longest(prose)
 
     # With no running text anywhere, a name is all that there is to go by.
     named = [profile for profile in profiles if profile.is_named(names.TEXT)]
-    rest = [profile for profile in own or worded if not profile.mentions(names.ID | names.LABEL)]
+    rest = [profile for profile in own if not profile.mentions(names.ID | names.LABEL)]
     return named or _longest(phrases) or rest
 
 

@@ -145,7 +145,13 @@ def _epoch(
 
 @compiled(fastmath=True, error_model="numpy", inline="always")
 def _learn(
-    inputs: np.ndarray, word: int, outputs: np.ndarray, right: int, first: int, second: int, rate: float
+    inputs: np.ndarray,
+    word: int,
+    outputs: np.ndarray,
+    right: int,
+    first: int,
+    second: int,
+    rate: float,
 ) -> None:
     """One step for an input vector and three outputs, in two passes over them."""
     a, b, c = np.uint64(right), np.uint64(first), np.uint64(second)
@@ -169,5 +175,5 @@ def _learn(
 
 
 @compiled(fastmath=True, error_model="numpy", inline="always")
-def _sigmoid(score: float) -> float:
-    return np.float32(1) / (np.float32(1) + np.exp(-max(score, np.float32(-30))))
+def _sigmoid(score: np.float32) -> np.float32:
+    return np.float32(1) / (np.float32(1) + np.exp(min(-score, np.float32(30))))

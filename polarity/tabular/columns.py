@@ -81,7 +81,7 @@ class Columns:
 
     def texts(self, *names: str) -> list[str]:
         """The texts of one column, or those of several with a line break between them."""
-        columns = [_without_errors(self.cells(name)) for name in names]
+        columns = [_without_fillers(self.cells(name), name) for name in names]
         if len(columns) == 1:
             texts = columns[0]
         else:
@@ -105,5 +105,8 @@ class Columns:
         return found
 
 
-def _without_errors(cells: list[str]) -> list[str]:
-    return ["" if len(cell) < 20 and cell in SHEET_ERRORS else cell for cell in cells]
+def _without_fillers(cells: list[str], column: str) -> list[str]:
+    """A spreadsheet's error is no text. Nor is the "No Negative" of a review that lists no cons."""
+    sides = (names.PROS | names.CONS).intersection(names.words(column))
+    fillers = SHEET_ERRORS | {f"No {side.title()}" for side in sides}
+    return ["" if len(cell) < 20 and cell in fillers else cell for cell in cells]

@@ -121,7 +121,8 @@ def _unambiguous(text: str) -> date | None:
     if not months or not 1 <= len(numbers) <= 2 or fillers > 2:
         return None
     *day, year = sorted(numbers, key=len)
-    if len(year) != 4 and not (day and len(year) == 2):
+    # "10 out of 10" is no day of the Portuguese October.
+    if len(year) != 4 and not (day and len(year) == 2 and "of" not in words):
         return None
     # The last month name, because a weekday before it may be shortened alike, as "mar" is.
     return _date(int(year), months[-1], int(day[0]) if day else 1)

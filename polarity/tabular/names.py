@@ -34,6 +34,7 @@ PREDICTED = of_role("predicted")
 FACT = of_role("fact")
 #: The last word of a name such as `product_name`.
 DETAIL = of_role("detail")
+DESCRIPTION = of_role("description")
 #: Someone other than the text's writer, as in `owner_reply`.
 OTHER_VOICE = of_role("other-voice")
 POSTED = of_role("posted")

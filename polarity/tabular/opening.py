@@ -47,7 +47,7 @@ _UNSUPPORTED = {
     rb"7z\xbc\xaf|Rar!\x1a": "a 7-Zip or RAR archive; unpack it first",
     rb"%PDF-": "a PDF, not a table",
     rb"<\?xml": "XML, not a table",
-    rb"<!DOCTYPE|<!doctype": "a web page, not a table",
+    rb"(?i)\s*<(!doctype|html|table)\b": "a web page, not a table; save its table as .xlsx or .csv",
     rb"\$FL[23]@\(#\)|.{40}ASCII SPSS PORT FILE": f"an SPSS file, {_EXPORT}",
     # Before Stata 13, a file starts with its version, its byte order, a one and a zero.
     rb"<stata_dta>|[\x66-\x73][\x00-\x02]\x01\x00": f"a Stata file, {_EXPORT}",

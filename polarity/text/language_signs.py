@@ -39,7 +39,7 @@ def has_common_words(language: Language) -> bool:
 def word_signs(code: str) -> Callable[[str], int]:
     """Gives the signs of a word in lower case."""
     own = languages.get(code)["stopwords"] | languages.get(code)["negators"]
-    others = set()
+    others: set[str] = set()
     for other in set(languages.CODES) - {code}:
         others |= read_list(other, "stopwords").keys()
 

@@ -46,9 +46,15 @@ def guarding(outputs: Iterable[FileName], inputs: Iterable[FileName] = ()) -> It
         with suppress(OSError, AttributeError):  # Standard input may be closed, or no real file.
             _refuse_reading(os.fstat(sys.stdin.fileno()))
         yield
+    except PolarityError:
+        # A reader would word the refusal as a fault of its file.
+        for guarded in existing:
+            if guarded.was_read:
+                raise _is_an_input(guarded.name) from None
+        raise
     finally:
-        for each in existing:
-            _guarded.remove(each)
+        for guarded in existing:
+            _guarded.remove(guarded)
 
 
 def check_output(target: FileName, *inputs: FileName) -> None:

@@ -283,3 +283,63 @@ def test_every_view_of_a_summary_starts_with_what_was_read(tmp_path):
 def test_a_garbled_emoji_at_the_end_of_a_text_stays_whole():
     garbled = "so 😠".encode().decode("cp1252")
     assert polarity.summarise([garbled]).data["overall"]["shares"]["negative"] == 1
+
+
+@pytest.mark.parametrize(
+    ("columns", "read"),
+    [
+        ({"Ticket Description": TEXTS, "Resolution": QUESTION}, "text from 'Ticket Description'"),
+        (
+            {"stars": sides("5.0 out of 5 stars", "1.0 out of 5 stars"), "description": TEXTS},
+            "text from 'description', labels from 'stars'",
+        ),
+        (
+            {"text": TEXTS, "rating": unrelated(4.1, 3.9), "review_rating": sides(5, 1)},
+            "text from 'text', labels from 'review_rating'",
+        ),
+        ({"text": TEXTS, "rating": unrelated(4.1, 3.9)}, "text from 'text'"),
+        ({"text": TEXTS, "starRating": sides("FIVE", "ONE")}, "labels from 'starRating'"),
+        ({"text": TEXTS, "Note": sides("10 out of 10", "2 out of 10")}, "labels from 'Note'"),
+        ({"text": TEXTS, "CSAT": [*["Offered"] * 30, *sides("Good", "Bad")[30:]]}, "from 'CSAT'"),
+        ({"Bewertung": TEXTS, "Datum": unrelated("5. Oktober 2024", "1. März 2023")}, "'Datum'"),
+        (
+            {"body.label": TEXTS, "rating.label": sides(5, 1), "app.label": unrelated(8.1, 8.2)},
+            "text from 'body.label', labels from 'rating.label'",
+        ),
+    ],
+)
+def test_the_layouts_of_exports(columns, read):
+    assert first_note(pd.DataFrame(columns)).endswith(read)
+
+
+def test_a_scale_that_runs_backwards_is_not_read_the_usual_way():
+    with pytest.raises(PolarityError, match=r"--scale 5\.\.1"):
+        read_rows(frame(rating=sides(1, 5)))
+    labels = read_rows(frame(rating=sides(1, 5)), scale="5..1").labels
+    assert labels.tolist() == sides("positive", "negative")
+
+
+def test_zero_to_ten_under_an_unknown_name_may_be_nps():
+    table = frame(Q1=[7, 8, *sides(10, 0)[2:]])
+    with pytest.raises(PolarityError, match="--cuts 6,9"):
+        read_rows(table)
+    assert read_rows(table.rename(columns={"Q1": "¿Nos recomendaría?"})).labels[0] == "neutral"
+
+
+def test_a_dash_is_never_dropped_unseen():
+    assert load_dataset(frame(label=sides("pos", "-"))).classes == ["-", "pos"]
+    assert "'-' (1)" in load_dataset(frame(label=[*sides("pos", "neg")[1:], "-"])).left_out[0]
+    table = frame(label=unrelated("pos", "neg", "-"))
+    assert "may mean negative, or no label" in read_rows(table).notes[1]
+
+
+def test_the_filler_of_an_empty_half_is_no_text():
+    table = pd.DataFrame({"Negative_Review": "No Negative", "Positive_Review": TEXTS})
+    assert read_rows(table).texts == TEXTS
+
+
+def test_names_and_web_pages_are_not_taken_for_texts(save):
+    with pytest.raises(PolarityError, match="no column that looks like the text"):
+        read_rows(pd.DataFrame({"Customer Name": NAMES, "rating": sides(5, 1)}))
+    with pytest.raises(PolarityError, match="a web page"):
+        read_rows(save(frame().to_html(), "export.xls"))
