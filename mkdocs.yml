@@ -26,8 +26,8 @@ validation:
 nav:
   - index.md
   - Tutorials: [tutorial-analyst.md, tutorial-researcher.md, tutorial-plugin.md, choosing.md]
-  - Your texts: [general.md, summary.md, aspects.md, models.md, data.md]
-  - Comparing methods: [evaluation.md, reports.md, corpora.md, plugins.md]
+  - Your texts: [general.md, summary.md, aspects.md, privacy.md, models.md, data.md, columns.md]
+  - Comparing methods: [evaluation.md, behaviour.md, why.md, reports.md, corpora.md, plugins.md]
   - Methods: [methods.md, text.md, vectors.md, neural.md, ratings.md, lexicons.md]
   - Measurements: [results.md, ablations.md, speed.md]
   - Reference: [api.md, licences.md, architecture.md]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from polarity.bench.document import METRICS
 from polarity.cli.data import add_reading_options, reading_options
-from polarity.cli.options import add_model_options
+from polarity.cli.options import add_model_options, check_suffix
 from polarity.core.registry import described
 from polarity.errors import PolarityError
 from polarity.utils.terminal import note
@@ -33,6 +33,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    check_suffix(args.output, "a model", ".csv .tsv .xlsx .xls .ods .json .jsonl .parquet .txt")
+
     from polarity.bench import training
     from polarity.bench.candidates import single_candidate
     from polarity.bench.held_out import held_out_score, set_aside

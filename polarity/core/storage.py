@@ -19,7 +19,7 @@ from polarity.utils import limits
 from polarity.utils.files import atomic_path
 from polarity.utils.version import __version__
 
-FORMAT = 3
+FORMAT = 4
 
 _LARGE = 4096
 _MANIFEST = "model.json"

@@ -13,6 +13,7 @@ def of_role(role: str) -> frozenset[str]:
 
 TEXT = of_role("text")
 LABEL = of_role("label")
+#: Those names of labels that speak of sentiment itself.
 POLARITY = of_role("sentiment")
 STARS = of_role("stars")
 STAR_COUNT = of_role("star-count")
@@ -27,8 +28,11 @@ CLASS_ID = of_role("class-id")
 SPLIT = of_role("split")
 PROS = of_role("pros")
 CONS = of_role("cons")
+#: A rating's name that votes have too.
 SCORE = of_role("score")
+#: What makes one rating the main one, as in `overall_rating`.
 OVERALL = of_role("overall")
+#: What marks a model's labels.
 PREDICTED = of_role("predicted")
 #: Flags and counts, whose values look like labels.
 FACT = of_role("fact")
@@ -37,10 +41,12 @@ DETAIL = of_role("detail")
 DESCRIPTION = of_role("description")
 #: Someone other than the text's writer, as in `owner_reply`.
 OTHER_VOICE = of_role("other-voice")
+#: Words in the names of dates, from the nearest to a text's own date to the furthest.
 POSTED = of_role("posted")
 DATE_PART = of_role("date-part")
 CHANGED = of_role("changed")
 OTHER_DATE = of_role("other-date")
+#: What may stand beside the polar word of a name such as `is_positive`.
 FILLER = of_role("filler")
 PARTS = ("train", "dev", "test")
 #: What people call each part of a split.

@@ -44,7 +44,7 @@ def files(reviews_csv, run):
         "predict --plugin listed.py listed reviews.csv -o hidden.csv",
         "bench folder --methods nb --export-splits folder/train.csv",
         "bench reviews.csv --methods nb,afinn:lexicon=words.tsv --json words.tsv",
-        "train folder --method nb -o folder/train.csv",
+        "train plain --method nb -o plain",
         "audit folder -o folder/test.csv",
         "aspects folder --html folder/test.csv",
         "lexicon induce folder -o folder/train.csv",
@@ -80,3 +80,8 @@ def test_a_refusal_that_a_reader_swallows_still_stops_the_write(save):
         with pytest.raises(PolarityError, match="is an input"):
             write_text(path, "lost")
     assert path.read_text() == "mine"
+
+
+def test_a_model_does_not_take_the_place_of_a_table(files, run):
+    code, _, notes = run("train", "folder", "--method", "nb", "-o", "reviews.csv")
+    assert code == 2 and "would not be a .csv file" in notes

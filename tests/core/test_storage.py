@@ -78,7 +78,7 @@ def test_a_pickle_is_refused_without_being_loaded(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (b'"format": 3', b'"format": 4', "newer release"),
+        (b'"format": 4', b'"format": 5', "newer release"),
         (b'"name": "View"', b'"name": "os:system"', "needs 'os:system'"),
         (b'"name": "pa"', b'"name": "theirs"', "install its plugin"),
         (b"(1,), }   ", b"(9999,), }", "damaged"),
