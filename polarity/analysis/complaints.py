@@ -14,6 +14,7 @@ from polarity.aspects.examples import typical
 from polarity.labels import polarities
 from polarity.stats.significance import fisher_p_values, holm
 from polarity.text.ignoring import without
+from polarity.text.personal import Usage
 
 # Past this much text of one sign, topics are counted in a random sample of it.
 _MOST_CHARACTERS = 5_000_000
@@ -48,7 +49,8 @@ class Topics:
         fitting = np.cumsum([len(texts[row]) for row in shuffled.tolist()]) <= _MOST_CHARACTERS
         read = np.sort(shuffled[: max(fitting.sum(), 1)])
         scale = len(rows) / max(len(read), 1)
-        clauses = split_clauses([texts[row] for row in read], judge.language, ignore=judge.ignore)
+        reviews, usage = [texts[row] for row in read], Usage(texts, judge.language)
+        clauses = split_clauses(reviews, judge.language, ignore=judge.ignore, usage=usage)
         # Single characters make no topics.
         if not len(clauses.texts.ids) or judge.language.word_length > 1:
             return cls([], read, np.zeros((len(read), 0), bool), scale)

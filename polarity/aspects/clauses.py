@@ -14,6 +14,7 @@ from polarity.languages import Language
 from polarity.text import breaks
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.ignoring import Ignored, without
+from polarity.text.personal import Usage
 from polarity.utils.mending import mended
 
 #: Text with no punctuation is cut here, so that the work on each mention stays bounded.
@@ -40,6 +41,8 @@ class Clauses:
     language: Language
     #: The whole texts.
     reviews: Sequence[str]
+    #: Shows the names that one text alone does not.
+    usage: Usage
 
     @property
     def words(self) -> Corpus:
@@ -71,11 +74,16 @@ def split_sentences(text: str) -> list[str]:
 
 
 def split_clauses(
-    reviews: Iterable[str], language: Language, one_sentence: bool = False, ignore: Ignored = None
+    reviews: Iterable[str],
+    language: Language,
+    one_sentence: bool = False,
+    ignore: Ignored = None,
+    usage: Usage | None = None,
 ) -> Clauses:
     """Cut at commas and conjunctions, where each side has its own noun and its own opinion.
 
     "Great food, awful service" is two clauses. "The food and the wine were good but dear" is one.
+    Where the reviews are only a part of a file, give the `usage` of the whole.
     """
     # Garbled emoji hold spaces and ellipses, so they are mended before any cut.
     reviews = mended(list(reviews), language.edition)
@@ -92,7 +100,8 @@ def split_clauses(
     bounds = [*firsts, len(pieces)]
     texts = [" ".join(pieces[start:end]) for start, end in pairwise(bounds)]
     clauses = corpus.regroup(texts, corpus.offsets[bounds])
-    return Clauses(clauses, sentence_of[firsts], review_of[firsts], language, reviews)
+    usage = usage or Usage(reviews, language)
+    return Clauses(clauses, sentence_of[firsts], review_of[firsts], language, reviews, usage)
 
 
 def contrasts(language: Language) -> list[str]:

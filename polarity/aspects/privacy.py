@@ -33,7 +33,7 @@ def quote(clauses: Clauses, row: int) -> str:
     text, details = _details(clauses, review)
     first, last = np.searchsorted(clauses.review, [review, review + 1]).tolist()
     spans = clauses.texts.derived(("spans", review), lambda c: _spans(text, c[first:last]))
-    return " ".join(mask(text, details, *spans[row - first]).split())
+    return clauses.usage.mask(" ".join(mask(text, details, *spans[row - first]).split()))
 
 
 def without_details(clauses: Clauses, mentions: Mentions, most: int) -> Mentions:
@@ -76,7 +76,7 @@ class _Search:
 
     def are_harmless(self, words: frozenset[str], reviews: np.ndarray) -> np.ndarray:
         """For each of these reviews, whether none of the words is in one of its details."""
-        if words & _PARTS_OF_A_SITE:
+        if words & _PARTS_OF_A_SITE or any(map(self.clauses.usage.is_name, words)):
             return np.zeros(len(reviews), bool)
 
         distinct = np.unique(reviews)

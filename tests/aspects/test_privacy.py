@@ -95,3 +95,23 @@ def test_every_output_of_aspects_says_what_was_read(complaints, run, tmp_path):
 def test_an_unknown_word_is_a_topic_only_if_it_is_used_as_a_noun():
     texts = ["awful quetzalli again", "the zorblet is awful", "Legroom is awful"] * 3
     assert {aspect.name for aspect in analyse(texts)} == {"zorblet", "legroom"}
+
+
+def test_a_surname_that_is_a_word_is_masked_and_no_topic(run, tmp_path):
+    # Only the praise shows that it is a name, and only the complaints could make it a topic.
+    texts = ["Awful meeting with @CFO Kettle Today", "Kettle is awful and the meeting is bad"] * 8
+    labels = ["negative"] * 16 + ["positive"] * 16
+    texts += ["A great lunch with Helen Kettle"] * 16
+    pd.DataFrame({"text": texts, "label": labels}).to_csv(tmp_path / "in.csv", index=False)
+
+    _, document, _ = run("summary", tmp_path / "in.csv", "--json", "-")
+    assert "meeting" in [topic["name"] for topic in json.loads(document)["complaints"]]
+    assert "with [name] [name]" in document
+    assert "kettle" not in document.lower()
+
+
+def test_aspects_learn_names_from_all_the_texts():
+    texts = ["Kettle is awful", "The soup is bad for Kettle", "I met Helen Kettle"] * 2
+    summary = analyse(texts)
+    assert [aspect.name for aspect in summary] == ["soup"]
+    assert summary["soup"].examples["negative"] == ["The soup is bad for [name]"]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polarity import languages
-from polarity.text.personal import find_details, mask, masked
+from polarity.text.personal import Usage, find_details, mask, masked
 
 DETAIL = re.compile(r"<(\w+):(.*?)>")
 
@@ -43,6 +43,10 @@ def test_contacts(marked):
         "Order <number:#7731>, order no. <number:731>, account <number:20 4417>",
         "booking ref: <number:HJQWZT>, or was it <number:K4M7TQ> or <number:RMA-60417>?",
         "sort code <number:20-45-77>, parcel <number:JD014600003828>",
+        "orders <number:60417>, <number:5120> and #<number:733> came, but 250 people waited",
+        "order <number:700000>, invoice <number:3000> and ticket numbers <number:812>",
+        "both numbers <number:5550143> failed",
+        "paid by <number:*0042>, <number:xx-0042>, <number:•• 0042> and card …<number:0042>",
         "Left at <address:27 Larch Road, Leeds LS1 4AB> and not at <address:9 old mill close>",
         "<address:Flat 3, 118B West 4th Street> is wrong",
     ],
@@ -75,6 +79,12 @@ def test_numbers_and_addresses(marked):
         "Too slow. <name:Quetzalli>",
         "Ask for <name:Quetzalli>. Really, <name:Quetzalli>!",
         "#<name:HelenOkafor> again",
+        "<name:Prudence Gate> of our branch rang, and so did <name:Amber Plant>.",
+        "<name:Grace Kettle> provided the forms",
+        "VP <name:Kettle> came",
+        "spoke to <name:mark> about it, then escalated to <name:quetzalli>",
+        "thanks <name:rob> for the help",
+        "<name:quetzalli> resolved my issue and <name:sue> explained why",
     ],
 )
 def test_names(marked):
@@ -92,11 +102,30 @@ def test_names(marked):
         ("fr", "Mme <name:Petit> et le colis d'<name:Amélie>, <address:8 rue des Lilas>"),
         ("pt", "O atendente <name:Valdecir dos Anjos> e a <name:joana>"),
         ("it", "Mi chiamo <name:Gioele Conti>, abito in <address:via Verdi 3>"),
+        ("es", "hablé con <name:yuliesky> ayer"),
+        ("ru", "мой номер <number:5550143>"),
         ("nl", "Het personeel was traag, vooral <name:Jeroen Bakker>: <email:j@example.nl>"),
     ],
 )
 def test_other_languages(code, marked):
     check(marked, code)
+
+
+@pytest.mark.parametrize(
+    ("code", "orders", "joint", "card"),
+    [
+        ("en", "orders", "and", "card ending with"),
+        ("es", "pedidos", "y", "tarjeta que termina en"),
+        ("ru", "заказы", "и", "карта заканчивается на"),
+        ("de", "Bestellungen", "und", "Karte mit der Endung"),
+        ("fr", "commandes", "et", "carte finissant par"),
+        ("pt", "encomendas", "e", "cartão terminado em"),
+        ("it", "ordini", "e", "carta che termina con"),
+    ],
+)
+def test_lists_of_orders_and_card_endings(code, orders, joint, card):
+    check(f"{orders} <number:60417>, <number:700000> {joint} <number:5120>", code)
+    check(f"{card} <number:0042>, <number:*7310>", code)
 
 
 @pytest.mark.parametrize(
@@ -110,6 +139,9 @@ def test_other_languages(code, marked):
         ("en", "My order 2 weeks ago was $40-60, and the order ARRIVED in olive green"),
         ("en", "I`m at John Lewis, not on booking.com. Meet @ 6 or @7pm. The agent will call."),
         ("en", "Hahaha. Sooo good. Definately back, it led to 2 nice pubs close by"),
+        ("en", "I order 5000 units, the account 2000 dollars, a card 3000 points, a 5*2019 hotel"),
+        ("en", "Sunny Room Near Beach. Will Return. Hope Street is nice, thanks to sunny weather."),
+        ("ru", "счет 5000 рублей"),
         ("en", "Legroom was poor. Cashback never came."),
         ("es", "Ella dijo que había mucha luz y paz, tan bonito, por 1.250,50 €"),
         ("de", "Der Koch war gut, das Zimmer klein und meine Frau war zufrieden."),
@@ -119,6 +151,35 @@ def test_other_languages(code, marked):
 )
 def test_ordinary_text_is_kept(code, text):
     check(text, code)
+
+
+@pytest.mark.parametrize(
+    ("texts", "word", "is_name"),
+    [
+        (["lunch with Helen Kettle today", "no word from Kettle yet"], "kettle", True),
+        (["lunch with @CFO Kettle today", "no word from Kettle yet"], "kettle", True),
+        (["so Kettle said no", "then Kettle left"], "kettle", True),
+        (["avoid Booth if you can", "worse than Booth"], "booth", True),
+        (["so Kettle said no", "then Kettle left", "a kettle", "my kettle"], "kettle", False),
+        (["the Senate said no", "and the Senate left"], "senate", False),
+        (["we saw Central Park today", "a walk in Hyde Park"], "park", False),
+        (["@ann @bo Maybe so", "@cy @di Maybe not"], "maybe", False),
+        (["so Amazon said no", "then Amazon left"], "amazon", False),
+    ],
+)
+def test_a_file_shows_which_words_are_names(texts, word, is_name):
+    assert Usage(texts, languages.english()).is_name(word) == is_name
+
+
+def test_a_name_of_the_file_is_masked_unless_it_is_a_plain_word():
+    usage = Usage(["so Kettle said no", "then Kettle left"], languages.english())
+    quote = "Kettle's kettle, #KETTLE, [name] and Kettles"
+    assert usage.mask(quote) == "[name]'s kettle, #[name], [name] and Kettles"
+
+
+def test_german_capitals_show_no_names():
+    texts = ["und Herr Koch kam", "aber Herr Koch ging"]
+    assert not Usage(texts, languages.get("de")).is_name("Koch")
 
 
 def test_a_garbled_name_is_mended_and_masked():
@@ -133,7 +194,22 @@ def test_a_part_of_a_text_masks_the_details_that_reach_into_it():
 
 
 @pytest.mark.parametrize(
-    "piece", ["1 ", "a.", "a@", "A-", "x", "Anna ", "order ", "1,", "de ", "-"]
+    "piece",
+    [
+        "1 ",
+        "a.",
+        "a@",
+        "A-",
+        "x",
+        "Anna ",
+        "order ",
+        "1,",
+        "de ",
+        "-",
+        "*",
+        "order 123,",
+        "123 and ",
+    ],
 )
 @pytest.mark.timeout(60)
 def test_long_repeats_do_not_stall_the_search(piece):

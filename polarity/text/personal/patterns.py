@@ -38,7 +38,7 @@ _HANDLE = re.compile(
     rf"[@＠](?!\d{{1,4}}(?:[ap]m)?\b){_ALNUM}++(?:[.-]{_ALNUM}++)*+|\bu/[\w-]{{3,}}+"
 )
 
-_CURRENCY = r"(?:[$€£¥₽₹]|(?:usd|eur|euros?|gbp|dollars?|pounds?|rs|руб\w*+|р)\b)"
+_CURRENCY = r"(?:[$€£¥₽₹]|(?<![^\W\d])(?:usd|eur|euros?|gbp|dollars?|pounds?|rs|руб\w*+|р)\b)"
 _DAY = r"(?:[012]?\d|3[01])"
 _CLOCK = r"(?:[01]?\d|2[0-4])[:.h][0-5]\d(?::\d\d)?(?:\ ?[ap]m)?"
 # Dates, times, spans of years and amounts have digits enough, and say nothing of a person.
@@ -48,7 +48,7 @@ _HARMLESS = re.compile(
       | {_DAY} ([./-]) {_DAY} \2 (?:19|20)?\d\d
       | (?:19|20)\d\d (?:\ ?[-–/]\ ?|\ ) (?:19|20)\d\d (?!\ \d)
       | {_CLOCK} (?:\ ?[-–]\ ?{_CLOCK})?
-      | [1-9]\d{{0,2}} (?:[,.\ ]?\d00|[,.\ ]?\d\d0)? [,.\ ]?000
+      | (?P<round> [1-9]\d{{0,2}} (?:[,.\ ]?\d00|[,.\ ]?\d\d0)? [,.\ ]?000 ) (?!\ ?{_CURRENCY})
       | [012]\d[0-5][05] \ ?[-–]\ ? [012]\d[0-5][059] (?:\ ?h(?:rs)?)?
       | [1-9]\d?[05]0 [-–] [1-9]\d?[05]00
       ) (?!\w|[./-]\d|\ \d{{3}})
@@ -61,7 +61,11 @@ _IBAN = re.compile(
     r"(?:[ -]?(?=[A-Z]{0,2}\d)[A-Z\d]{1,3})?\b",
     re.IGNORECASE,
 )
-_PART_OF_A_CARD = re.compile(r"(?:\b\d{4,6}[ -]?)?(?<![xX*•])(?:[xX*•]{4}[ -]?){1,4}\d{4}\b")
+_PART_OF_A_CARD = re.compile(
+    r"""(?:\b\d{4,6}[ -]?)? (?<![xX*•])
+        (?: (?:[xX*•]{4}[ -]?){1,4} | [xX*•]{2,12}+[ -]? | (?<!\d)[*•] ) \d{4}\b (?!\*)""",
+    re.VERBOSE,
+)
 # Digits in groups, or letters and digits joined by hyphens. Which are details is decided below.
 _GROUPS = re.compile(
     r"(?<![A-Za-z\d])(?<![A-Za-z]-)(?:\(?\+ ?|[(#])?\d++"
@@ -118,7 +122,7 @@ def _numbers(text: str, vocabulary: Vocabulary) -> Iterator[_Span]:
             for match in pattern.finditer(text):
                 yield *match.span(), "number"
 
-        rest = _HARMLESS.sub(lambda match: "|" * len(match[0]), text)
+        rest = _HARMLESS.sub(_blank, text)
         for match in _GROUPS.finditer(rest):
             if _is_long_number(match[0]):
                 yield *match.span(), "number"
@@ -129,10 +133,23 @@ def _numbers(text: str, vocabulary: Vocabulary) -> Iterator[_Span]:
     # Few texts have such a word, and looking for it is far quicker than the search.
     if _reference_words(vocabulary).isdisjoint(_LETTERS.findall(rest.lower())):
         return
-    for match in _reference_pattern(vocabulary).finditer(rest):
-        code = match["code"]
-        if _DIGIT.search(code) or vocabulary.kind(code) is Kind.UNKNOWN:
+    yield from _references(text, vocabulary)
+
+
+def _references(text: str, vocabulary: Vocabulary) -> Iterator[_Span]:
+    """Numbers after a word that says what they are. There, even a round one is no amount."""
+    rest = _HARMLESS.sub(lambda match: match["round"] or _blank(match), text)
+    for first in _reference_pattern(vocabulary).finditer(rest):
+        if not _DIGIT.search(first["code"]) and vocabulary.kind(first["code"]) is not Kind.UNKNOWN:
+            continue
+        match: re.Match[str] | None = first
+        while match:
             yield *match.span("code"), "number"
+            match = _next_in_a_list(vocabulary).match(rest, match.end())
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "|" * len(match[0])
 
 
 def _is_long_number(number: str) -> bool:
@@ -181,7 +198,7 @@ def _reference_pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
         rf"""\b {_any_of(cues["reference"])} (?![^\W\d])
         (?: [\s.:,(-]{{0,3}}
             (?: (?P<label>[\#№]|{label}(?![^\W\d])) | {_any_of(cues["filler"])}\b ) ){{0,4}}
-        [\s.:=("'-]{{0,4}}
+        [\s.…:=("'-]{{0,4}} {_not_a_measure(vocabulary)}
         (?P<code>
             (?: (?=[a-z/-]{{0,12}}\d) (?!\d++(?:[a-z]{{1,2}}|-[a-z]{{3,}}+)\b) [a-z\d]
                 (?(label) [a-z\d/-]{{2,40}}+ | [a-z\d/-]{{3,40}}+ )
@@ -192,6 +209,22 @@ def _reference_pattern(vocabulary: Vocabulary) -> re.Pattern[str]:
             (?: \ (?-i:[A-Z]{{0,3}}) \d{{2,}}+ (?-i:[A-Z\d]*+) \b ){{0,8}} )""",
         re.VERBOSE | re.IGNORECASE,
     )
+
+
+@cache
+def _next_in_a_list(vocabulary: Vocabulary) -> re.Pattern[str]:
+    """The next number of "orders 4821, 4830 and #4977"."""
+    cues = vocabulary.cues
+    return re.compile(
+        rf"""(?: \s?[,;&+]\s? | ,?\s{_any_of(cues["and"])}\s )
+        (?:[\#№]\ ?|{_any_of(cues["number-word"])}\.?\ ?)? {_not_a_measure(vocabulary)}
+        (?P<code> [a-z]{{0,4}}-? \d{{3,}}+ (?:[/-]\d++)*+ ) \b""",
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
+def _not_a_measure(vocabulary: Vocabulary) -> str:
+    return rf"(?![\d\ ]{{1,12}}+{_any_of(vocabulary.cues['unit'])}\b)"
 
 
 @cache

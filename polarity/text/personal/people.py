@@ -23,6 +23,7 @@ _AFTER_A_GREETING = re.compile(r"[\s:,.!~–—-]{1,8}")
 _SIGNATURE_DASH = re.compile(r"(?:\s[-–—~]{1,2} ?|\n\s*|\^)$")
 _LIST_MARK = re.compile(r"\s?[,&/+]\s?")
 _LONGEST_CUE, _LONGEST_ACRONYM, _LONGEST_WORD = 4, 4, 40
+_WEAK_SIGN = 0.2
 
 _MAYBE_NAMES = (Kind.FIRST_NAME_OR_WORD, Kind.NAME_OR_THING, Kind.UNKNOWN)
 _PLAIN_WORDS = (Kind.WORD, Kind.FUNCTION_WORD)
@@ -47,6 +48,15 @@ def find_people(text: str, language: Language) -> Iterator[tuple[int, int]]:
         if start is not None and not goes_on:
             yield start, position
             start = None
+
+
+def sign_of_a_person(before: str, rest: str, language: Language) -> float:
+    """How surely the proper noun that opens `rest` is a person, from 0 to 1."""
+    words = _Words(before + rest, vocabulary_of(language.code))
+    at = len(_WORD.findall(before))
+    if words.is_a_surname(at):
+        return 1
+    return _WEAK_SIGN if words.stands_as_a_person(at) else 0
 
 
 class _Words:
@@ -108,6 +118,26 @@ class _Words:
             if word in named and len(word) > 2:
                 is_name[at] = True
 
+    def is_a_surname(self, at: int) -> bool:
+        """For a proper noun: as in "Mike Pence", "President Pence" and "with @VP Pence"."""
+        if at == 0 or self._goes_on_with_a_capital(at) or self._is_part_of_a_thing(at):
+            return False
+        if self._follows("title", at, _AFTER_A_TITLE) or self._follows("role", at):
+            return True
+        if self.gaps[at] != " ":
+            return False
+        if self.gaps[at - 1] in (" @", "/ @"):
+            return at > 1 and self.gaps[at - 2] == " " and self.written[at - 2].islower()
+        return self._has_capital(at - 1) and self.vocabulary.is_first_name(self.written[at - 1])
+
+    def stands_as_a_person(self, at: int) -> bool:
+        """For a proper noun: as in "ask Ward" and "so Pence said", and not "the Senate said"."""
+        if self._follows("determiner", at) or self._follows("place-preposition", at):
+            return False
+        if self._goes_on_with_a_capital(at) or (self.adjoins(at) and self._has_capital(at - 1)):
+            return False
+        return self._is_listed(at) or self._precedes("verb", at)
+
     def adjoins(self, at: int) -> bool:
         """Whether this word and the one before it could be parts of one name."""
         if not 0 < at < len(self):
@@ -163,12 +193,18 @@ class _Words:
         if is_unknown and self.written[at].isupper() and len(self.written[at]) <= _LONGEST_ACRONYM:
             return False
         if self._is_introduced(at):
+            # After "spoke to", a word such as "mark" would need an article to be a noun.
+            if self.kinds[at - 1] is Kind.FUNCTION_WORD and self.gaps[at] == " ":
+                is_first_name = self.kinds[at] is Kind.FIRST_NAME_OR_WORD
+                if is_unknown or (is_first_name and self._ends_a_name(at)):
+                    return True
             # In most of the languages an adjective follows its noun, and may be misspelt.
             if is_unknown:
                 return self.vocabulary.language.is_english or self._ends_a_name(at)
             return self._precedes("verb", at) or self._is_last_first_name(at)
         if self._is_greeted(at) or self._signs_off(at):
-            return (is_unknown and self._ends_a_name(at)) or self._is_last_first_name(at)
+            is_likely = is_unknown or self.lower[at] in self.cues["likely-name"]
+            return (is_likely and self._ends_a_name(at)) or self._is_last_first_name(at)
         return self._precedes("deed", at) and not self._follows("determiner", at)
 
     def _starts_a_full_name(self, at: int) -> bool:
@@ -180,6 +216,8 @@ class _Words:
         is_surname = is_unknown or self.vocabulary.is_surname(second)
 
         if self._has_capital(at) and self._has_capital(at + 1):
+            if self.kinds[at] is Kind.FIRST_NAME_OR_WORD and self._is_a_pair_in_a_sentence(at):
+                return True
             if self.kinds[at] is Kind.UNKNOWN or self.vocabulary.is_surname(first):
                 is_surname = is_surname or self.vocabulary.is_first_name(second)
                 return is_surname and not self._follows("place-preposition", at)
@@ -193,6 +231,16 @@ class _Words:
         # "Olive green" and "sunny day" are a first name and a surname too.
         is_agent = self._is_introduced(at) or self._is_greeted(at) or self._follows("by", at)
         return self._precedes("verb", at + 1) or (is_agent and self._ends_a_name(at + 1))
+
+    def _is_a_pair_in_a_sentence(self, at: int) -> bool:
+        """As in "Verity Mount of", where no heading and no place explains the second capital."""
+        if not self.capitals_mark_names or self._follows("place-preposition", at):
+            return False
+        if self.kinds[at + 1] in (Kind.FUNCTION_WORD, Kind.THING) or self.gaps[at + 1] != " ":
+            return False
+        if self.gaps[at + 2] in (" ", ", ", "'") and at + 2 < len(self):
+            return self.written[at + 2].islower()
+        return self._stands_out(at) and self.written[at - 1].islower()
 
     def _is_part_of_a_thing(self, at: int) -> bool:
         """As in "John Lewis", "San Francisco" and "Victoria Station"."""
@@ -267,6 +315,9 @@ class _Words:
         """Whether it has a capital that neither its place nor the language explains."""
         opens_a_sentence = at == 0 or _SENTENCE_BREAK.search(self.gaps[at])
         return self.capitals_mark_names and self._has_capital(at) and not opens_a_sentence
+
+    def _goes_on_with_a_capital(self, at: int) -> bool:
+        return at + 1 < len(self) and self.gaps[at + 1] == " " and self._has_capital(at + 1)
 
     def _is_in_a_heading(self, at: int) -> bool:
         """As "Rose" is in "the Lovely Rose Gold", where ordinary words have capitals too."""
