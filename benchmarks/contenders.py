@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import pickle
 import re
 import sys
@@ -23,6 +24,18 @@ def method(data, name):
     import polarity
 
     return lambda: polarity.create(name).fit(data["train"], data["labels"]).predict(data["test"])
+
+
+def uncached(data, name):
+    """As `method`, but what it learns from outside text must be made afresh."""
+    work = method(data, name)
+
+    def afresh():
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["POLARITY_CACHE"] = folder
+            return work()
+
+    return afresh
 
 
 def lexicon(data, name):

@@ -47,16 +47,28 @@ def semeval():
     return split(*official("semeval"))
 
 
-def short_texts():
-    """100,000 tweets and comments in three classes for training, and 19,000 for testing."""
+def mixed(names, with_test_parts):
+    """100,000 of these corpora's texts, in three classes, for training. The rest are for testing."""
     texts, labels = [], []
-    for name in ("semeval-2017", "goemotions", "tweet-extraction"):
+    for name in names:
         data = polarity.load_dataset(name)
-        data = data if data.parts is None else data.take(data.parts != "test")
+        if data.parts is not None and not with_test_parts:
+            data = data.take(data.parts != "test")
         texts, labels = texts + data.texts, labels + data.labels.tolist()
     data = polarity.Dataset("short", texts, labels)
     order = np.random.default_rng(0).permutation(len(data))
     return split(data.take(order[:100_000]), data.take(order[100_000:]))
+
+
+def short_texts():
+    return mixed(["semeval-2017", "goemotions", "tweet-extraction"], with_test_parts=False)
+
+
+def mixed_tweets():
+    """Tweets alone, a sixth of them not in English. They have many more distinct words."""
+    tongues = ["arabic", "french", "german", "italian", "portuguese", "spanish"]
+    names = ["semeval-2017", "tweet-extraction", *(f"umsab-{tongue}" for tongue in tongues)]
+    return mixed(names, with_test_parts=True)
 
 
 def all_tweets():

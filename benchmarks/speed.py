@@ -31,18 +31,23 @@ COMPARISONS = {
     "wmd": [
         ("wmd", "tweets", "gensim_wmd", 2000),
         ("wmd", "tweets", "relax", 300),
-        ("wmd", "reviews", "gensim_wmd", 50),
+        ("wmd", "reviews", "gensim_wmd", 250),
         ("wmd", "reviews", "relax", 50),
     ],
     "fasttext": [
-        *((f"method:{name}", "short_texts", "fasttext", 2) for name in ("svm", "nbsvm", "maxent")),
+        *(
+            (f"method:{name}", source, "fasttext", 3)
+            for name in ("svm", "nbsvm", "maxent")
+            for source in ("short_texts", "mixed_tweets")
+        ),
         ("method:stack", "short_texts", "fasttext", 0.5),
         ("method:hybrid", "short_texts", "fasttext", 0.2),
+        ("uncached:hybrid", "short_texts", "fasttext", 0.2),
         ("method:svm", "imdb", "fasttext", 4),
         ("method:hybrid", "imdb", "fasttext", 1),
     ],
     "scikit-learn": [
-        ("method:nb", "imdb", "pipeline:nb", 4),
+        ("method:nb", "imdb", "pipeline:nb", 5),
         ("method:svm", "imdb", "pipeline:svm", 4),
         ("method:nbsvm", "imdb", "pipeline:svm", 4),
         ("method:maxent", "imdb", "pipeline:maxent", 4),
@@ -55,15 +60,17 @@ COMPARISONS = {
         ("lexicon:afinn", "all_tweets", "afinn", 30),
         ("lexicon:vader", "some_imdb", "vader", 4),
         ("lexicon:vader", "all_tweets", "vader", 4),
-        ("lexicon:general", "all_tweets", "vader", 4),
+        ("lexicon:general", "all_tweets", "vader", 8),
     ],
     "one-text": [
         ("one:nb", "sentences", "one_pipeline:nb", 2),
         ("one:nbsvm", "sentences", "one_pipeline:svm", 2),
-        ("one:vader", "sentences", "vader", 1.5),
+        ("one:vader", "sentences", "vader", 2),
+        ("one:afinn", "sentences", "vader", 1.5),
+        ("one:general", "sentences", "vader", 1.5),
         *(
             (f"one:{name}", "sentences", "one_fasttext", 0.5)
-            for name in ("nb", "svm", "nbsvm", "afinn", "general")
+            for name in ("nb", "svm", "nbsvm", "maxent")
         ),
     ],
 }
