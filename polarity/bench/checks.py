@@ -11,7 +11,7 @@ from polarity.text.corpus import Corpus
 from polarity.text.near_copies import near_copies, near_copy_groups
 from polarity.text.ngrams import count_matrix
 from polarity.text.overlap import copy_groups, wordings
-from polarity.text.personal import masked
+from polarity.text.personal import Usage, masked
 from polarity.text.view import View
 
 # Past this ratio of the largest class to the smallest, accuracy rewards guessing the largest.
@@ -100,9 +100,11 @@ def _drift(protocol: Protocol, test: str, language: Language) -> Drift:
 
 def _without_personal(words: Corpus, ids: list[int], language: Language) -> list[str]:
     """These words, except any that a quote of its first text would mask, as in a signature."""
-    shown = []
+    shown, usage = [], Usage(words.texts, language)
     for word_id in ids:
         word, text = words.words[word_id], words.texts[words.rows[np.argmax(words.ids == word_id)]]
+        if usage.is_name(word):
+            continue
         if word not in text.lower() or word in masked(text, language).lower():
             shown.append(word)
     return shown

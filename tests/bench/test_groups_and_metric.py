@@ -66,3 +66,16 @@ def test_rising_words_give_away_no_personal_detail(rt_sample):
     written = polarity.compare("majority", data, train_period=2013, test_period=2014).to_json()
     assert "popcorn" in written
     assert '"900456"' not in written and "cinemas" not in written
+
+
+def test_a_name_that_only_the_whole_file_shows_is_neither_quoted_nor_rising(rt_sample):
+    texts = list(rt_sample.texts[:600])
+    for row in range(300, 600):
+        texts[row] += " Thanks to Mr Pence." if row % 3 == 2 else " Popcorn, with Pence there."
+    dates = ["2013-01-01"] * 300 + ["2014-01-01"] * 300
+    data = polarity.Dataset("signed", texts, rt_sample.labels[:600], dates=dates)
+
+    aged = polarity.compare("majority", data, train_period=2013, test_period=2014).to_json()
+    assert "popcorn" in aged and "pence" not in aged
+    quoted = polarity.compare("majority", data, folds=2, examples=20).to_json()
+    assert "with [name] there" in quoted and "Pence" not in quoted

@@ -1,5 +1,7 @@
 """The texts on which two rows differ. Nothing else in the results quotes a text."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from polarity import languages
@@ -14,7 +16,7 @@ from polarity.bench.document import (
 )
 from polarity.bench.predictions import answers_of
 from polarity.bench.splitting.splits import Protocol
-from polarity.text.personal import masked
+from polarity.text.personal import Usage, masked
 
 _EXCERPT = 400
 
@@ -32,12 +34,13 @@ def disagreements(document: Document, protocol: Protocol, most: int) -> Disagree
     lexicon, trained = leaders["lexicon"], leaders["supervised"]
     by_lexicon, by_training = answers_of(lexicon, classes)[0], answers_of(trained, classes)[0]
     differ = np.flatnonzero(by_lexicon != by_training)
+    excerpt = _quoter(document, protocol)
     examples: list[Example] = []
     for at in np.sort(np.random.default_rng(0).permutation(differ)[:most]):
         examples.append(
             {
                 "row": int(rows[at]),
-                "text": _excerpt(document, protocol.data.texts[rows[at]]),
+                "text": excerpt(rows[at]),
                 "label": classes[truth[at]],
                 "lexicon": lexicon["predictions"][at],
                 "trained": trained["predictions"][at],
@@ -90,12 +93,13 @@ def _compare(document: Document, protocol: Protocol, results: list[Finished], mo
     else:
         sides = [np.flatnonzero(right[0] & ~right[1]), np.flatnonzero(right[1] & ~right[0])]
 
+    excerpt = _quoter(document, protocol)
     examples: list[Quote] = []
     for at in _taking_turns(sides, [protocol.data.texts[row] for row in rows], most):
         examples.append(
             {
                 "row": int(rows[at]),
-                "text": _excerpt(document, protocol.data.texts[rows[at]]),
+                "text": excerpt(rows[at]),
                 "label": classes[protocol.y[rows[at]]],
                 "answers": [result["predictions"][at] for result in results],
             }
@@ -119,6 +123,13 @@ def _taking_turns(sides: list[np.ndarray], texts: list[str], most: int) -> list[
     return [at for _, at in sorted((side, at) for _, side, at in chosen)]
 
 
-def _excerpt(document: Document, text: str) -> str:
-    text = masked(text, languages.get(document["dataset"]["language"]))
-    return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT].rsplit(None, 1)[0]} …"
+def _quoter(document: Document, protocol: Protocol) -> Callable[[int], str]:
+    """Gives the start of a row's text, without personal details."""
+    texts, language = protocol.data.texts, languages.get(document["dataset"]["language"])
+    usage = Usage(texts, language)
+
+    def excerpt(row: int) -> str:
+        text = usage.mask(masked(texts[row], language))
+        return text if len(text) <= _EXCERPT else f"{text[:_EXCERPT].rsplit(None, 1)[0]} …"
+
+    return excerpt
