@@ -48,7 +48,7 @@ def semeval():
 
 
 def mixed(names, with_test_parts):
-    """100,000 of these corpora's texts, in three classes, for training. The rest are for testing."""
+    """100,000 of these texts, in three classes, for training. The rest are for testing."""
     texts, labels = [], []
     for name in names:
         data = polarity.load_dataset(name)
