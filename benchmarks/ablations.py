@@ -53,20 +53,29 @@ def development_splits():
     yield "imdb train", imdb.take(train), imdb.take(held)
 
 
+def with_own_weights(spec):
+    """Naming a class weight, even at its default, keeps the benchmark from setting them."""
+    if "neutral_cost" not in polarity.create(spec.partition(":")[0]).get_params():
+        return spec
+    return f"{spec}{',' if ':' in spec else ':'}neutral_cost=1"
+
+
 def main(methods):
     variants = {
         method: {o: f"{method}{',' if ':' in method else ':'}{o}" for o in OPTIONS[method].split()}
         for method in methods
     }
-    specs = [spec for method, own in variants.items() for spec in (method, *own.values())]
+    listed = [spec for method, own in variants.items() for spec in (method, *own.values())]
+    specs = {with_own_weights(spec): spec for spec in listed}
     columns = {}
     for name, train, held in development_splits():
         plain = (
             polarity.Dataset(name, part.texts, part.labels, language="en") for part in (train, held)
         )
-        # Ranked by a macro metric, every method would be class-weighted.
-        report = polarity.compare(specs, next(plain), test=next(plain), metric="accuracy")
-        columns[name] = {row["method"]: 100 * row.get("macro_f1", np.nan) for row in report.results}
+        report = polarity.compare(list(specs), next(plain), test=next(plain))
+        columns[name] = {
+            specs[row["method"]]: 100 * row.get("macro_f1", np.nan) for row in report.results
+        }
     rows = []
     for method, own in variants.items():
         rows.append([f"**{method}**", *(f"**{s[method]:.1f}**" for s in columns.values()), ""])

@@ -141,11 +141,10 @@ def tweets():
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "others.polarity")
         polarity.create("general").train(list(map(load, mix))).save(file)
-        # The benchmark weights the classes for a spec, but leaves an estimator as it is given.
         methods = {
-            "plain": polarity.create("hybrid", balance="weight"),
-            "vectors": polarity.create("hybrid", balance="weight", unlabelled=mix[:3]),
-            "labels": polarity.create("hybrid", balance="weight", borrow=file),
+            "plain": polarity.create("hybrid"),
+            "vectors": polarity.create("hybrid", unlabelled=mix[:3]),
+            "labels": polarity.create("hybrid", borrow=file),
         }
         results = polarity.compare(methods, "semeval").results
     rows = [[row["method"], row["test"], 100 * row["f1_pn"]] for row in results]

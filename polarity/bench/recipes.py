@@ -40,7 +40,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Recipe:
-    #: Makes a new estimator, with the given settings changed.
+    #: Gives the estimator with some settings changed, and never changes the user's own.
     build: Callable[..., Any]
     #: Outermost first.
     parts: list[Part]
@@ -60,7 +60,7 @@ class Recipe:
         if target is not type(model) or not hasattr(model, "get_params"):
             values = arguments | spec.values
             parts.insert(0, Part(target, "", values, arguments))
-        return cls(partial(_created, spec, set(arguments)), parts, frozenset(spec.typed))
+        return cls(partial(_created, spec, model, set(arguments)), parts, frozenset(spec.typed))
 
     @classmethod
     def of_estimator(cls, model: Any) -> "Recipe":
@@ -150,9 +150,10 @@ def _copy_of(model: Any, /, **settings: Any) -> Any:
     return copy
 
 
-def _created(spec: Spec, arguments: set[str], /, **settings: Any) -> Any:
+def _created(spec: Spec, model: Any, arguments: set[str], /, **settings: Any) -> Any:
     """What the registered class or function does not take is set on the estimator it makes."""
     taken = {name: value for name, value in settings.items() if name in arguments}
     others = {name: value for name, value in settings.items() if name not in arguments}
-    model = spec.create(**taken)
+    if taken:
+        model = spec.create(**taken)
     return _copy_of(model, **others) if others else model

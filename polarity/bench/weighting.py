@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from polarity.bench.document import MACRO_METRICS, METRICS, TUNED, Metric
 from polarity.bench.recipes import Part, Recipe, Settings
 from polarity.labels import polarities
@@ -63,10 +65,10 @@ def in_force(model: Any, recipe: Recipe, changed: Settings) -> Settings | None:
             if name in part.values:
                 values[name] = changed.get(part.prefix + name, part.values[name])
         # A power in `balance` takes the place of a `prior_correction`.
-        if values.get("balance") not in (None, "downsample"):
-            values.pop("prior_correction", None)
+        if "prior_correction" in values and values.get("balance") not in (None, "downsample"):
+            del values["prior_correction"]
         for name, value in values.items():
-            if value is not None and value != _UNWEIGHTED[name]:
+            if not _is_off(value) and not np.array_equal(value, _UNWEIGHTED[name]):
                 weighting[part.prefix + name] = value
     return weighting
 
@@ -80,7 +82,7 @@ def in_force_among(weightings: list[Settings | None]) -> Settings | None:
     shared = {}
     for weighting in known:
         for name, value in weighting.items():
-            agreed = all(other.get(name) == value for other in known)
+            agreed = all(np.array_equal(other.get(name), value) for other in known)
             shared[name] = value if agreed else TUNED
     return shared
 
@@ -107,7 +109,11 @@ def _has_own_weights(part: Part) -> bool:
     if isinstance(part.owner, Supervised):
         return part.values.get("balance") == "downsample" or any(map(part.is_set, _UNWEIGHTED))
     # Another author's default may be a choice too.
-    return any(part.values.get(name) not in (None, False) or part.is_set(name) for name in _FULL)
+    return any(not _is_off(part.values.get(name)) or part.is_set(name) for name in _FULL)
+
+
+def _is_off(value: object) -> bool:
+    return value is None or value is False or (isinstance(value, str) and value == "none")
 
 
 def _is_weighting(setting: str) -> bool:

@@ -207,13 +207,8 @@ class TextClassifier(Network):
         return config.problem_type == "multi_label_classification" or config.num_labels == 1
 
     def _config(self) -> Any:
-        from transformers import AutoConfig
-
         with self._failures():
-            revision = None if Path(self.name).is_dir() else self.revision
-            config = AutoConfig.from_pretrained(
-                self.name, revision=revision, trust_remote_code=False
-            )
+            config = _config_of(self.name, self.revision)
         classifies = any("SequenceClassification" in kind for kind in config.architectures or ())
         if not classifies or config.problem_type == "regression":
             raise PolarityError(f"{self.name} is not a text classifier")
@@ -283,6 +278,14 @@ def _within_positions(model: Any, limit: int) -> int:
 
 def _as_meant(texts: Sequence[str]) -> Sequence[str]:
     return mended(texts, texts.edition) if isinstance(texts, Corpus) else mended(texts)
+
+
+@lru_cache(maxsize=2)
+def _config_of(name: str, revision: str) -> Any:
+    from transformers import AutoConfig
+
+    on_hub = None if Path(name).is_dir() else revision
+    return AutoConfig.from_pretrained(name, revision=on_hub, trust_remote_code=False)
 
 
 @lru_cache(maxsize=2)

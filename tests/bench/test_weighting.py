@@ -151,6 +151,13 @@ def test_the_users_own_weighting_is_kept_and_recorded(method, weighting):
     assert single_candidate(method, MACRO).weighting == weighting
 
 
+@pytest.mark.parametrize(("default", "expected"), [("none", "weight"), (np.ones(3) / 2, None)])
+def test_a_plugins_own_default_is_replaced_only_if_it_means_no_weights(default, expected):
+    polarity.register("odd", lambda balance=default: Wrapper(balance=balance))
+    [row] = list_candidates("odd", "polarity", False, goal=MACRO)
+    assert row.model.balance is default if expected is None else row.model.balance == expected
+
+
 def test_tuning_keeps_a_value_that_was_given():
     methods = [polarity.create("nb", alpha=7.0), "svm:C=2"]
     given, typed = list_candidates(methods, "polarity", False, True, MACRO)

@@ -67,6 +67,7 @@ def test_hybrid_fits_a_few_repeated_rows():
 @pytest.mark.parametrize("name", ALL)
 def test_probabilities_exist_only_where_they_are_real(name):
     real = {"majority", "nb", "nb-binary", "maxent", "embedding-lr", "hybrid", "general"}
+    real |= {"encoder-lr", "transformer"}
     assert hasattr(polarity.create(name), "predict_proba") == (name in real)
 
 

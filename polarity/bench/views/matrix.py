@@ -55,6 +55,7 @@ def render(suite: SuiteDocument, format: str) -> str:
             for name, d in zip(names, documents, strict=True)
             for line in _about(d)
         ),
+        *dict.fromkeys(line for document in documents for line in notes.weighting(document)),
         *notes.outside_text(done),
     ]
     corpus = f"{first['dataset']['name']}: " * (matrix["of"] == "periods")

@@ -1,5 +1,7 @@
 """`hybrid` for star ratings."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from polarity.core.parameters import Share, parameters
@@ -7,6 +9,7 @@ from polarity.learners.batch import row_products
 from polarity.methods.hybrid.model import Hybrid
 from polarity.methods.rating.linear import label_distances, rating_scale
 from polarity.model.decisions import as_decisions
+from polarity.model.supervised import Weightings
 from polarity.text.corpus import Corpus
 
 
@@ -17,6 +20,8 @@ class OrdinalHybrid(Hybrid):
     prior_correction: Share = 0.0
 
     probabilistic = False
+    # Those of `hybrid` were chosen for its likeliest class, and not for the median.
+    weightings: ClassVar[Weightings] = {}
 
     def learn(self, texts: Corpus, y: np.ndarray) -> None:
         self.values_ = rating_scale(self.classes_.tolist())[1]
