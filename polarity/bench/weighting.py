@@ -68,7 +68,7 @@ def in_force(model: Any, recipe: Recipe, changed: Settings) -> Settings | None:
         if "prior_correction" in values and values.get("balance") not in (None, "downsample"):
             del values["prior_correction"]
         for name, value in values.items():
-            if not _is_off(value) and not np.array_equal(value, _UNWEIGHTED[name]):
+            if not _is_off(value) and not _same(value, _UNWEIGHTED[name]):
                 weighting[part.prefix + name] = value
     return weighting
 
@@ -82,7 +82,7 @@ def in_force_among(weightings: list[Settings | None]) -> Settings | None:
     shared = {}
     for weighting in known:
         for name, value in weighting.items():
-            agreed = all(np.array_equal(other.get(name), value) for other in known)
+            agreed = all(_same(other.get(name), value) for other in known)
             shared[name] = value if agreed else TUNED
     return shared
 
@@ -110,6 +110,11 @@ def _has_own_weights(part: Part) -> bool:
         return part.values.get("balance") == "downsample" or any(map(part.is_set, _UNWEIGHTED))
     # Another author's default may be a choice too.
     return any(not _is_off(part.values.get(name)) or part.is_set(name) for name in _FULL)
+
+
+def _same(first: Any, second: Any) -> bool:
+    """A plugin's weights may be an array, which `==` would compare item by item."""
+    return np.array_equal(first, second)
 
 
 def _is_off(value: object) -> bool:
