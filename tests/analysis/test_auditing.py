@@ -13,6 +13,12 @@ def test_a_rare_class_is_not_listed_for_being_rare_but_its_mistakes_are(flights)
     assert polarity.audit(pd.concat([frame, rare])).text.tolist() == [mistake]
 
 
+def test_a_class_that_the_model_cannot_learn_is_not_listed_whole(rt_sample):
+    texts, labels = rt_sample.texts[:600] + FACTS, [*rt_sample.labels[:600], *["neutral"] * 4]
+    listed = polarity.audit(pd.DataFrame({"text": texts, "label": labels}), model="maxent")
+    assert (listed.label == "neutral").sum() <= len(FACTS) / 2
+
+
 def test_the_odd_one_among_copies_is_listed(flights):
     copies = pd.DataFrame({"text": "It left at ten", "label": ["negative"] * 9 + ["positive"]})
     assert polarity.audit(pd.concat([copies, flights(size=100)])).row.tolist() == [10]
