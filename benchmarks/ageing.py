@@ -3,7 +3,8 @@
 python benchmarks/ageing.py                 100 draws of every scenario
 python benchmarks/ageing.py bursts -n 20    fewer, of one
 
-Each draw deals the sentences of `rt` at random among three years, so no method can truly age.
+Each draw deals the sentences of `rt` at random among three years, so that only what is planted
+can age a method.
 """
 
 import argparse
@@ -24,12 +25,10 @@ BURSTS, RETWEETS = 10, 40
 RESPELLED = str.maketrans("eao", "340")
 COLUMNS = ["time gap", "intervals", "matrix", "intervals", "pairs", "remedies", "intervals"]
 SCENARIOS = {
-    "no change": {},
     "bursts": {"bursts": True},
     "class balance": {"positive_shares": (0.5, 0.3, 0.1)},
     "growing years": {"sizes": (200, 1000, 2500)},
-    "planted drift": {"drift": True},
-    "planted drift, bursts": {"drift": True, "bursts": True},
+    "planted drift": {"drift": True, "bursts": True},
 }
 
 
