@@ -72,7 +72,10 @@ def foreign_rows(corpus: Corpus, expected: Language) -> dict[Language, np.ndarra
 
     identify = cache(lambda row: _identify(_prose(corpus, row), expected.code))
     doubtful = verdicts == DOUBTFUL
-    if not has_common_words(expected) and not corpus.is_few:
+    # A few texts are identified sooner than their words are counted.
+    if corpus.is_few and all(identify(row)[1] <= _PLAINLY for row in np.flatnonzero(doubtful)):
+        return {}
+    if not has_common_words(expected):
         # A sample of the doubtful texts shows which words the language has in this corpus.
         plain = verdicts == PLAIN
         for row in _spread(np.flatnonzero(doubtful)).tolist():

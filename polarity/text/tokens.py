@@ -64,8 +64,9 @@ _PIECE = re.compile(
         | (?<![^\0]) '(?:s|re|ve|ll|d|m) (?=\0)
         | \.{{2,}}+ | [!?]++ | -{{2,}}+ | \*{{2,5}}
         | [\U0001f1e6-\U0001f1ff]{{2}}
-        | \S {_SKIN} (?:\u200d [^\s\0] {_SKIN}){{0,4}}
-    ) \0?""",
+        | [^\s\0] {_SKIN} (?:\u200d [^\s\0] {_SKIN}){{0,4}}
+    ) \0?
+    | \0""",
     re.VERBOSE,
 )
 _WORD_AND_MARK = re.compile(rf"({_PLAIN})({_MARK})")

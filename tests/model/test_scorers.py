@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import polarity
@@ -37,6 +37,7 @@ PIECES = [
     *("Hope", "helped", "and", "her", "Joy's", "Jean-Luc", "#neveragain", "non-toxic", "sooooo"),
     *(".", ",", "!!!", '"', ")", ":-)", "<3", "@ann", "http://a.b/c", "4.5", "&amp;", "<br>", "'s"),
     *("\n", "\t", "\x01", "\0", "\x85", "\xa0", "é", "😡", "好", "\ud83d", "wasnâ€™t", "—", "`"),
+    *("\u200d", "\u200b", "\U0001f3fd"),
     *[" "] * 20,
 ]
 texts_of_pieces = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
@@ -73,6 +74,7 @@ def test_threads_agree_with_a_large_batch_while_the_table_overflows(model, rt, m
 
 
 @given(st.lists(texts_of_pieces, max_size=4), st.sampled_from([1, 2, 3]))
+@example(["The sign said 中", "\u200dbad food"], 3)
 def test_chunks_by_themselves_give_the_tokens_of_a_corpus(texts, edition):
     corpus = Corpus.of(texts, edition).encoded()
     for row, text in enumerate(texts):

@@ -51,3 +51,12 @@ def test_german_tweets_among_english_ones(mirror):
     found = detection.foreign_rows(Corpus.of(english + german), languages.english())
     assert np.sum(np.concatenate(list(found.values())) < len(english)) < 0.01 * len(english)
     assert np.sum(found[languages.get("de")] >= len(english)) > 0.8 * len(german)
+
+
+def test_the_words_of_a_small_file_vouch_for_a_row_as_those_of_a_large_one_do():
+    footer = "All rights reserved by the publisher of this guide"
+    texts = [f"这家酒店的房间很干净，服务也很好，下次还会再来住第{n}次。{footer}" for n in range(5)]
+    texts += [footer, "Das Zimmer war leider sehr schmutzig und laut"]
+    for corpus in (Corpus.unread(texts), Corpus.of(texts * 50).encoded()):
+        found = detection.foreign_rows(corpus, languages.get("zh"))
+        assert {language.code for language in found} == {"de"}
