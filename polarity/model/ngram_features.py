@@ -179,7 +179,7 @@ def _features(
     codes = np.empty((orders, kept), np.int32)
     find_ngrams(word_ids, kept_offsets, trie, codes)
     values, columns = np.empty(codes.size), np.empty(codes.size, np.int32)
-    pointers = tally(codes, kept_offsets, values[:0], True, values, columns)
+    pointers = tally(codes, kept_offsets, values[:0], np.True_, values, columns)
     weigh(values, columns, pointers, weighting, idf)
     return values[: pointers[-1]], columns[: pointers[-1]], pointers, is_known
 

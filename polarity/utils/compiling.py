@@ -73,7 +73,10 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
 
 
 def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    """For a loop that scores texts. Its source must give the same result as plain Python."""
+    """For a loop that scores texts. Its source must give the same result as plain Python.
+
+    numba compiles a callee again for each constant that it is given, unless that has a NumPy type.
+    """
     return partial(Loop, is_kernel=True, **options)
 
 

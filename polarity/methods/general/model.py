@@ -42,7 +42,7 @@ GENERAL = "general model"
 #: The constant in the strength of a model that saw no neutral text.
 NEVER_NEUTRAL = 100.0
 
-_NEGATION_REACH = 5
+_NEGATION_REACH = np.int64(5)
 # Words count for this much more after a "but", and less before it.
 _CONTRAST = 0.3
 # What a valence is multiplied by when negated, and after a word such as "very".
@@ -217,10 +217,10 @@ def _find(
             if codes[order, at] >= 0:
                 codes[order, at] += len(weights) // 2
     values, columns = np.empty(codes.size), np.empty(codes.size, np.int32)
-    pointers = tally(codes, texts.offsets, stress, False, values, columns)
+    pointers = tally(codes, texts.offsets, stress, np.False_, values, columns)
     sums = weighted_sums(values, columns, pointers, weights)
 
-    spans, negated_spans = find_entries(texts, entries, True, _NEGATION_REACH)
+    spans, negated_spans = find_entries(texts, entries, np.True_, _NEGATION_REACH)
     figures, scales = np.empty((count, KNOWS + 1)), np.empty((count, 2))
     shares = _list_shares(texts, spans, negated_spans, valences, stress, figures)
     for text in range(count):

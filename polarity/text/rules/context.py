@@ -98,7 +98,7 @@ def _names_and_parts(
     words, is_name = np.empty(longest, np.int32), np.empty(longest, np.uint8)
     filled = new_offsets[0] = 0
     for text in range(len(offsets) - 1):
-        count = 0
+        count = np.int64(0)
         for at in range(offsets[text], offsets[text + 1]):
             if rows[ids[at], PARTS] != IS_PART:
                 words[count] = ids[at]
