@@ -95,6 +95,8 @@ class SliceFacts(TypedDict):
     #: What its texts have in common. It is empty for a group of `--by`.
     description: str
     rows: list[int]
+    #: The true classes of its texts. A macro metric is the mean over these.
+    classes: list[Label]
 
 
 class SliceScore(TypedDict):

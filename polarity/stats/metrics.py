@@ -28,10 +28,13 @@ def rebalanced(table: np.ndarray, class_sizes: np.ndarray) -> np.ndarray:
 
 
 class Metrics:
-    """The metrics for one list of classes, in order from most negative."""
+    """The metrics for one list of classes, in order from most negative.
 
-    def __init__(self, classes: Sequence[Any]) -> None:
-        self.classes = list(classes)
+    With `true_classes_only`, a mean of F1 leaves out the classes that no text has.
+    """
+
+    def __init__(self, classes: Sequence[Any], true_classes_only: bool = False) -> None:
+        self.classes, self.true_classes_only = list(classes), true_classes_only
         places = polarities(self.classes)
         self.signs = None if places is None else np.sign(places)
         values = [number(label) for label in self.classes]
@@ -48,6 +51,8 @@ class Metrics:
 
     def macro_f1(self, table: np.ndarray) -> np.ndarray:
         """The mean over the classes that occur or are predicted."""
+        if self.true_classes_only:
+            return _mean(_f1(table), table.sum(-1) > 0)
         return _mean(_f1(table), table.sum(-1) + _predicted(table) > 0)
 
     def f1_pn(self, table: np.ndarray) -> np.ndarray | None:
@@ -56,7 +61,10 @@ class Metrics:
             return None
         merge = (self.signs[:, None] == [-1, 1, 0]).astype(float)
         right = _right(merge.T @ table[..., : len(merge)] @ merge)
-        return _ratio(2 * right, (table.sum(-1) + _predicted(table)) @ merge)[..., :2].mean(-1)
+        f1 = _ratio(2 * right, (table.sum(-1) + _predicted(table)) @ merge)[..., :2]
+        if self.true_classes_only:
+            return _mean(f1, table.sum(-1) @ merge[:, :2] > 0)
+        return f1.mean(-1)
 
     def mae(self, table: np.ndarray) -> np.ndarray:
         return _ratio(self._errors(table).sum(-1), table.sum((-1, -2)))

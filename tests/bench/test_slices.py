@@ -174,3 +174,28 @@ def test_examples_need_no_lexicon_and_are_masked(reviews, methods, tmp_path):
     for shown in (report.to_json(), report.table(), (tmp_path / "r.html").read_text("utf-8")):
         assert shown.count("[email]") == 3
         assert "example.org" not in shown
+
+
+@pytest.mark.parametrize("metric", ["macro_f1", "f1_pn", "macro_recall"])
+def test_a_group_that_lacks_a_class_is_scored_on_those_that_it_has(reviews, metric):
+    labels = np.array(["positive"] * 100 + ["positive", "neutral"] * 50 + ["negative"] * 100)
+    groups = np.repeat(["one", "two", "rest"], 100)
+    data = polarity.Dataset("three", reviews.texts, labels, columns={"group": groups})
+    given = {"stray": labels.copy(), "other": labels.copy()}
+    given["stray"][[0, 1, 2, 100]] = "negative"
+    given["other"][[3, 4, 5, 101]] = "neutral", "neutral", "negative", "positive"
+    report = polarity.compare(
+        "majority", data, predictions=given, by="group", metric=metric, against="other"
+    )
+    for method, answers in given.items():
+        slices = {part["name"]: part for part in row_of(report, method)["slices"]}
+        assert slices["group: one"]["score"] == 0.97
+        assert slices["group: one"]["interval"] == pytest.approx([0.9155, 0.9897], abs=1e-4)
+        counted = ["positive"] if metric == "f1_pn" else ["positive", "neutral"]
+        f1 = f1_score(labels[100:200], answers[100:200], labels=counted, average="macro")
+        assert slices["group: two"]["score"] == pytest.approx(0.99 if "recall" in metric else f1)
+        assert slices["group: two"]["interval"][0] > 0.9
+    assert all(gap["worse"] == "majority" for gap in report.data["slice_differences"])
+    shown = " ".join(report.table().split())
+    assert 'the share that is right: "group: one"' in shown
+    assert 'the classes present: "group: two"' in shown

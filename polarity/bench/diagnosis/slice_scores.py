@@ -37,9 +37,13 @@ def add_slices(
         for part in slicing.slices:
             mask = part.mask[places]
             if mask.any():
+                present = np.unique(plan.protocol.y[rows[mask]])
                 facts["slices"].append(
                     SliceFacts(
-                        name=part.name, description=part.description, rows=rows[mask].tolist()
+                        name=part.name,
+                        description=part.description,
+                        rows=rows[mask].tolist(),
+                        classes=[plan.protocol.data.classes[at] for at in present],
                     )
                 )
                 scorer.score(test, part.name, mask, groups[mask])
@@ -49,7 +53,8 @@ def add_slices(
 class _SliceScorer:
     def __init__(self, document: Document, plan: Plan, predictions: list[Predictions]) -> None:
         self.document, self.protocol = document, plan.protocol
-        self.metrics, self.metric = Metrics(plan.protocol.data.classes), plan.ranked_by
+        self.metrics = Metrics(plan.protocol.data.classes, true_classes_only=True)
+        self.metric = plan.ranked_by
         self.answers = {row.method: row.answers for row in predictions}
         self.differences: list[SliceDifference] = []
         self.comparisons = 0
@@ -58,7 +63,9 @@ class _SliceScorer:
         """Add one slice's scores to the results of its test set, and test their differences."""
         results = ranked(self.document, test)
         truth = self.protocol.y[self.protocol.tests[test][mask]]
-        scale = self.metrics, self.metric, truth
+        # Texts of one class allow no false alarm, so F1 would only inflate the share that's right.
+        by_share = self.metric != "mae" and (truth == truth[0]).all()
+        scale = self.metrics, "accuracy" if by_share else self.metric, truth
         answers, scores = {}, {}
         for result in results:
             method = result["method"]

@@ -84,7 +84,9 @@ def slice_tables(
 ) -> list[str]:
     grids, tables = slice_grids(document), []
     for grid in grids:
-        below = [*(verdicts or ()), *_definitions(document)] if grid is grids[-1] else []
+        below = []
+        if grid is grids[-1]:
+            below = [*(verdicts or ()), *_missing_classes(document), *_definitions(document)]
         caption = f"{prefix}{grid.title}, with 95% intervals."
         tables.append(captioned(caption, _tables(grid, "slice", format), below, format))
     return tables
@@ -181,6 +183,21 @@ def _written(measure: str, cell: Cell | None) -> str:
         return notes.written(measure, cell.value)
     low, high = (notes.written(measure, end) for end in cell.interval)
     return f"{notes.written(measure, cell.value)} ({low}-{high})"
+
+
+def _missing_classes(document: Document) -> list[str]:
+    """How a macro metric scores the slices that lack a class."""
+    if document["protocol"]["ranked_by"] in ("accuracy", "mae"):
+        return []
+    slices = defaultdict(list)
+    for test, facts in document["tests"].items():
+        for part in facts.get("slices", ()):
+            name = f'"{part["name"]}"{_on(document, test)}'
+            if len(part["classes"]) == 1:
+                slices["Of one class, so scored by the share that is right"].append(name)
+            elif len(part["classes"]) < len(document["dataset"]["classes"]):
+                slices["Lacking a class, so averaged over the classes present"].append(name)
+    return [f"{rule}: {', '.join(names)}." for rule, names in slices.items()]
 
 
 def _definitions(document: Document) -> list[str]:
