@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import polarity
+from polarity.bench.outside.classes import meanings
 
 OTHER = {"negative": "positive", "positive": "negative"}
 
@@ -193,3 +194,79 @@ def test_exporting_never_replaces_an_input(reviews_csv):
     with pytest.raises(polarity.PolarityError, match="is an input"):
         polarity.compare("majority", reviews_csv, export_splits=reviews_csv)
     assert reviews_csv.read_bytes() == before
+
+
+@pytest.fixture
+def chance(exported):
+    """A model's probability of positive."""
+    margin = np.random.default_rng(0).normal((exported.label == "positive") - 0.5)
+    return 1 / (1 + np.exp(-margin))
+
+
+@pytest.mark.parametrize("column", ["y", "true", "positive", "probability", "n"])
+def test_the_true_labels_are_never_scores(exported, score, column):
+    truth = exported.label == ("negative" if column == "n" else "positive")
+    table = exported.assign(mine=flipped(exported.label, 4), **{column: truth.astype(int)})
+    row = score(table)
+    assert row["accuracy"] == 0.75 and "auc" not in row
+    with pytest.raises(polarity.PolarityError, match="holds the true labels"):
+        score(exported.assign(gold=[None, *exported.label[1:]]))
+
+
+@pytest.mark.parametrize("flag", ["correct", "agrees"])
+def test_a_mark_of_right_and_wrong_is_not_the_predictions(exported, score, chance, flag):
+    right = (chance > 0.5) == (exported.label == "positive")
+    for marks in (right, ~right):
+        table = exported.assign(**{flag: marks.astype(int)})
+        with pytest.raises(polarity.PolarityError, match=f"'{flag}' only says which"):
+            score(table.assign(bert=chance))
+        assert score(table.assign(probability=chance))["accuracy"] == right.mean()
+    with pytest.raises(polarity.PolarityError, match="'is_correct' only says which"):
+        score(exported.assign(is_correct=right.astype(int)))
+    labelled = exported.assign(bert=(chance > 0.5).astype(int), bert_raw=chance)
+    assert score(labelled)["accuracy"] == right.mean()
+
+
+def test_shuffled_ids_are_refused(reviews):
+    keys = np.array([f"r{row}" for row in range(300)])
+    numbers = np.random.default_rng(1).permutation(300)
+    data = replace(reviews, columns={"key": keys, "number": numbers})
+    table = pd.DataFrame({"id": range(300), "key": keys, "number": numbers})
+    table["pred"] = flipped(reviews.labels, 4)
+    shuffled = table.sample(frac=1, random_state=0)
+
+    def accuracy(given):
+        report = polarity.compare("majority", data, predictions={"mine": given})
+        return report.results[0]["accuracy"]
+
+    refused = [shuffled[[by, "pred"]].reset_index(drop=True) for by in ("id", "key", "number")]
+    for given in (*refused, shuffled.pred, shuffled[["pred"]]):
+        with pytest.raises(polarity.PolarityError, match="another order"):
+            accuracy(given)
+    with_texts = table.assign(text=reviews.texts).sample(frac=1, random_state=0)
+    for given in (table, table[["number", "pred"]], table.pred, with_texts):
+        assert accuracy(given) == 0.75
+
+
+def test_probabilities_alone_give_the_likeliest_class(exported, score, chance, data):
+    expected = np.where(chance > 0.5, "positive", "negative").tolist()
+    for columns in ({"probability": chance}, {"prob_0": 1 - chance, "prob_1": chance}):
+        row = score(exported.assign(**columns))
+        assert row["predictions"] == expected and "likeliest class" in row["read_from"]
+    with pytest.raises(polarity.PolarityError, match="does not say which class"):
+        score(exported.assign(confidence=np.maximum(chance, 1 - chance)))
+    with pytest.raises(polarity.PolarityError, match="an array of scores"):
+        polarity.compare("majority", data, predictions={"mine": np.c_[1 - chance, chance]})
+
+
+def test_blank_cells_are_declined_texts(exported, score, chance):
+    answers = [None] * 30 + flipped(exported.label, 4)[30:]
+    row = score(exported.assign(bert=answers, probability=chance))
+    assert (row["predictions"], row["declined"]) == (answers, 30)
+
+
+def test_the_default_labels_of_a_transformer(exported, score):
+    codes = [f"LABEL_{int(label == 'positive')}" for label in flipped(exported.label, 4)]
+    assert score(exported.assign(pred=codes))["accuracy"] == 0.75
+    assert meanings(["LABEL_1"], [0, 1]) == {"LABEL_1": 1}
+    assert meanings(["LABEL_1", "LABEL_2"], [1, 2, 3]) is None

@@ -13,6 +13,13 @@ def meanings(labels: Iterable[str], classes: list[Any]) -> dict[str, int] | None
     if all(_plain(label) in known for label in distinct):
         return {label: known[_plain(label)] for label in distinct}
 
+    # A transformer without names for its classes counts them from LABEL_0.
+    counted = {f"label_{at}": at for at in range(len(classes))}
+    spelt = {label.casefold() for label in distinct}
+    is_whole_scale = spelt == set(counted) and polarities(classes)
+    if is_whole_scale or (spelt <= set(counted) and list(known) == list(counted.values())):
+        return {label: counted[label.casefold()] for label in distinct}
+
     theirs, ours = polarities(distinct), polarities(classes)
     if not theirs or not ours or not set(theirs) <= set(ours):
         return None

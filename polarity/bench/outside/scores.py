@@ -36,7 +36,7 @@ def is_score_column(column: str) -> bool:
 
 
 def read_scores(
-    columns: dict[str, list[str]], owners: list[str], answers: np.ndarray, classes: list[Any]
+    columns: dict[str, list[str]], owners: list[str], answers: np.ndarray | None, classes: list[Any]
 ) -> Scores | None:
     """Columns that start with one of the `owners`, as in `bert_score`, go before the others."""
     for prefix in [*(re.escape(owner.casefold()) + _SEPARATOR for owner in owners), ""]:
@@ -45,6 +45,10 @@ def read_scores(
             if match := re.match(prefix, column.casefold()):
                 own[column.casefold()[match.end() :]] = column
         if scores := _scores_among(own, columns, answers, classes):
+            if answers is None:
+                return scores
+            if (answers == len(classes)).any():
+                raise UnusableScores("some texts have no label")
             agreement = auc(answers, leads(scores.class_scores, scores.probabilistic))
             if agreement is not None and agreement < 0.5:
                 raise UnusableScores(f"{scores.columns[0]!r} runs against the labels")
@@ -53,7 +57,10 @@ def read_scores(
 
 
 def _scores_among(
-    own: dict[str, str], columns: dict[str, list[str]], answers: np.ndarray, classes: list[Any]
+    own: dict[str, str],
+    columns: dict[str, list[str]],
+    answers: np.ndarray | None,
+    classes: list[Any],
 ) -> Scores | None:
     by_class = _class_columns(own, classes)
     if len(by_class) == len(classes):
@@ -71,9 +78,12 @@ def _scores_among(
 
     # Two classes: one column speaks for the second, unless its name or its values say otherwise.
     column = next(iter([*by_class.values(), *alone]))
-    values, speaks_for = _numbers(column, columns), np.full(len(answers), next(iter(by_class), 1))
+    values = _numbers(column, columns)
+    speaks_for = np.full(len(values), next(iter(by_class), 1))
     is_probability = values.min() >= 0 and values.max() <= 1
     if not by_class and is_probability and values.min() >= 0.5:
+        if answers is None:
+            raise UnusableScores(f"{column!r} does not say which class it is for")
         speaks_for = answers
     if is_probability:
         second = np.where(speaks_for == 1, values, 1 - values)

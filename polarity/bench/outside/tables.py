@@ -32,8 +32,8 @@ class Table:
     columns: dict[str, list[str]]
     #: Of columns such as `bert_seed_1`, which are held as `bert`: what the file calls them.
     headers: Mapping[str, str]
-    #: Whether an empty label is a text that the model declined, as None is in a list.
-    may_decline: bool = False
+    #: Whether it is a list of labels, rather than a file or a DataFrame.
+    is_list: bool = False
 
     def where(self, mask: Sequence[bool]) -> "Table":
         columns = {name: list(compress(cells, mask)) for name, cells in self.columns.items()}
@@ -64,13 +64,31 @@ def _tables(name: str, given: Any) -> list[Table]:
     if isinstance(given, str | os.PathLike):
         return [_from_file(name, given)]
     if isinstance(given, pd.DataFrame):
-        return [Table(name, _cells(given), {})]
+        return [Table(name, _cells(given) | _index(given), {})]
 
     items = given.tolist() if hasattr(given, "tolist") else list(given)
     if items and all(map(_is_a_run, items)):
+        if isinstance(items[0], list | tuple | np.ndarray) and any(map(is_fraction, items[0])):
+            raise PolarityError(
+                f"{name} is an array of scores, which does not say what class each column is for; "
+                "give labels, or a DataFrame with columns such as probability_positive"
+            )
         return [table for item in items for table in _tables(name, item)]
-    labels = ["" if item is None else str(item) for item in items]
-    return [Table(name, {UNNAMED: labels}, {}, may_decline=True)]
+    index = _index(given) if isinstance(given, pd.Series) else {}
+    return [Table(name, {UNNAMED: list(map(cell_text, items))} | index, {}, is_list=True)]
+
+
+def is_fraction(cell: Any) -> bool:
+    """Whether it is a number that no label would be. Stars come in halves."""
+    value = number(cell)
+    return value is not None and not (2 * value).is_integer()
+
+
+def _index(given: pd.DataFrame | pd.Series) -> dict[str, list[str]]:
+    """As a column, since it may show that the rows were shuffled."""
+    if given.index.is_monotonic_increasing:
+        return {}
+    return {"(index)": list(map(cell_text, given.index))}
 
 
 def _is_a_run(item: Any) -> bool:
