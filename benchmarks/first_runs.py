@@ -48,6 +48,7 @@ def installed(checkout: Path) -> Iterator[Path]:
         folder = Path(name)
         stale = shutil.ignore_patterns("__pycache__")
         shutil.copytree(checkout / "polarity", folder / "polarity", ignore=stale)
+        shutil.copytree(checkout / "lexicons", folder / "polarity" / "lexicons", ignore=stale)
         compileall.compile_dir(folder, quiet=1)
 
         data = polarity.load_dataset("rt")

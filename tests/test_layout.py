@@ -1,6 +1,7 @@
 """The shape of the package. `lint-imports` checks its layers."""
 
 import ast
+from configparser import ConfigParser
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -39,6 +40,14 @@ def test_folders_stay_small():
     sizes = {path.parent: len(list(path.parent.glob("*.py"))) for path in MODULES.values()}
     assert sizes[PACKAGE] <= 7
     assert max(sizes.values()) <= 18
+
+
+def test_an_install_gets_every_folder():
+    """An editable install finds a folder that is not listed, and so hides the fault."""
+    root, setup = Path(__file__).parents[1], ConfigParser()
+    setup.read(root / "setup.cfg", encoding="utf-8")
+    folders = {file.parent.relative_to(root) for file in (root / "polarity").rglob("*.py")}
+    assert {".".join(folder.parts) for folder in folders} <= {*setup["options"]["packages"].split()}
 
 
 def test_a_type_checker_sees_every_top_level_name():

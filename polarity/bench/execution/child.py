@@ -31,10 +31,13 @@ def main() -> None:
         import_module(module)
     # The libraries' objects live for ever, so the collector need not visit them.
     gc.freeze()
+    # Compiling makes millions of objects, so they are mostly collected between tasks.
+    gc.set_threshold(100_000)
     gc.enable()
     store: dict[str, Any] = {}
     while True:
         _serve(inbox.get(), store, replies)
+        gc.collect(generation=1)
 
 
 def _listen(requests: BinaryIO, inbox: "queue.Queue[Any]") -> None:
