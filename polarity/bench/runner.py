@@ -172,6 +172,7 @@ def compare(
             "resume": resume,
             "scheduler": scheduler,
             "progress": progress,
+            "answered": {},
         },
     )
     rows = [candidate.label for candidate in comparison.candidates()]

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -131,3 +132,58 @@ def test_other_templates_are_not_answered_from_an_earlier_run(reviews, save):
         own = save(f"[Own]\npositive: It was {word}", "own.txt")
         report = polarity.compare("afinn", reviews, behaviour=own, resume=True, folds=2)
         assert failures(report.results[0]) == {"Own": failed}
+
+
+@pytest.mark.parametrize("family", ["pretrained", "unsupervised"])
+def test_a_matrix_asks_once_unless_the_plugin_may_learn_from_the_texts(reviews, tmp_path, family):
+    years = np.repeat(["2011-06-01", "2012-06-01", "2013-06-01"], 100)
+    data = replace(reviews, dates=years.astype("datetime64[D]"))
+    model = type("Slow", (Oracle,), {"family": family})(str(tmp_path / "log"), declines="monday")
+    suite = polarity.compare(model, data, matrix=True, jobs=1)
+    asked = Counter((tmp_path / "log").read_text().splitlines())
+    assert (max(asked.values()) == 1) == (family == "pretrained")
+    if family == "pretrained":
+        plain = type("Plain", (Oracle,), {"family": "unsupervised"})(declines="monday")
+        expected = polarity.compare(plain, data, matrix=True, jobs=1)
+        for ours, theirs in zip(suite.reports, expected.reports, strict=True):
+            for row, other in zip(ours.results, theirs.results, strict=True):
+                assert row["predictions"] == other["predictions"]
+
+
+class Scored(polarity.PolarityClassifier):
+    family = "pretrained"
+    probabilistic = True
+
+    def learn(self, texts, y):
+        pass
+
+    def class_scores(self, texts):
+        return np.array([[0, len(text) / 50 - 1] for text in texts])
+
+
+def test_scores_are_kept_with_the_answers_of_an_earlier_corpus(reviews):
+    corpora = {"part": reviews.take(slice(100)), "same": reviews.take(slice(50)), "all": reviews}
+    reports = polarity.compare(Scored(), corpora, jobs=1).reports
+    assert reports[1].results[0]["documents_per_second"] is None
+    for report, data in zip(reports, corpora.values(), strict=True):
+        alone = polarity.compare(Scored(), data, jobs=1).results[0]
+        for key in ("predictions", "probabilities", "auc"):
+            assert report.results[0][key] == alone[key]
+
+
+class Chatty(Oracle):
+    def predict(self, texts):
+        return [label or "I cannot answer that" for label in super().predict(texts)]
+
+
+def test_a_plugin_that_learns_no_labels_is_matched_by_polarity(reviews):
+    coded = polarity.Dataset("coded", reviews.texts, (reviews.labels == "positive") * 1)
+    rows = [polarity.compare(Oracle(), data).results[0] for data in (reviews, coded)]
+    assert rows[1]["predictions"] == [int(label == "positive") for label in rows[0]["predictions"]]
+
+
+def test_a_stray_answer_is_declined_and_many_are_an_error(reviews):
+    row = polarity.compare(Chatty(declines=reviews.texts[0]), reviews).results[0]
+    assert row["declined"] == 1 and "no label" in row["remarks"][0]
+    row = polarity.compare(Chatty(declines="monday"), reviews).results[0]
+    assert "'I cannot answer that'" in row["reason"] and "give None" in row["reason"]

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from polarity.bench.outside.classes import meanings
 from polarity.labels import positions
 from polarity.model import estimators
 from polarity.model.base import PolarityClassifier
@@ -11,6 +12,9 @@ from polarity.model.decisions import per_class
 from polarity.model.scorer import needs_labels
 from polarity.model.tuning import NestedSelection
 from polarity.tabular.cells import is_missing
+
+# More answers than this that are no label show a fault in the plugin, rather than a hard text.
+_MOST_STRAYS = 0.1
 
 
 def is_asked_once(model: Any, family: str) -> bool:
@@ -35,12 +39,42 @@ def ask(model: Any, texts: Any, sweep: list[Any]) -> tuple[list[Any], np.ndarray
     return [model.predict(texts)], None
 
 
+def in_our_classes(predicted: Any, classes: list[Any]) -> tuple[list[Any], bool]:
+    """The answers of a plugin that learnt no labels, and whether any was no label at all.
+
+    A few such answers are declined texts. Many are left for `answer_positions` to refuse.
+    """
+    answers = predicted.tolist() if hasattr(predicted, "tolist") else list(predicted)
+    foreign = {}
+    for row, answer in enumerate(answers):
+        if not is_missing(answer) and answer not in classes:
+            foreign[row] = str(answer).strip()
+
+    meaning: dict[str, int] = {}
+    # On a finer scale, what "positive" means would depend on the batch's other answers.
+    if len(classes) <= 3:
+        for label in set(foreign.values()):
+            meaning |= meanings([label], classes) or {}
+        meaning = meanings(foreign.values(), classes) or meaning
+
+    strays = sum(label not in meaning for label in foreign.values())
+    for row, label in foreign.items():
+        if label in meaning:
+            answers[row] = classes[meaning[label]]
+        elif strays <= max(_MOST_STRAYS * len(answers), 1):
+            answers[row] = None
+    return answers, strays > 0
+
+
 def answer_positions(predicted: Any, classes: list[Any], texts: int) -> np.ndarray:
     """Each label's position among the classes. A declined text gets the one after the last."""
     if not isinstance(predicted, np.ndarray) or predicted.dtype.kind in "Of":
         predicted = predicted.tolist() if hasattr(predicted, "tolist") else predicted
         predicted = [None if is_missing(label) else label for label in predicted]
-    return estimators.predicted_positions(predicted, [*classes, None], texts)
+    try:
+        return estimators.predicted_positions(predicted, [*classes, None], texts)
+    except ValueError as error:
+        raise ValueError(f"{error}; to decline a text, give None in its place") from None
 
 
 def class_scores(

@@ -6,12 +6,14 @@ from contextlib import ExitStack
 import numpy as np
 
 from polarity.bench.candidates import Candidate
+from polarity.bench.checks import tested_rows
 from polarity.bench.document import Distances, Usage
 from polarity.bench.execution import pool
-from polarity.bench.execution.journal import Journal, versions
-from polarity.bench.execution.schedule import Job, Schedule
+from polarity.bench.execution.journal import Journal, digest, versions
+from polarity.bench.execution.schedule import Answered, Job, Schedule
 from polarity.bench.predictions import Predictions, Run
 from polarity.bench.splitting.splits import Protocol
+from polarity.labels import polarities
 from polarity.text.corpus import Corpus
 
 _FEWEST_LABELS = 25
@@ -29,8 +31,16 @@ def run_methods(
     scheduler: str | None = None,
     progress: bool = False,
     probes: Corpus | None = None,
+    answered: dict[str, Answered] | None = None,
 ) -> Run:
+    """`answered` keeps the answers of pretrained plugins from one call to the next."""
     jobs = _jobs(candidates, _curve_sizes(protocol) if learning_curve else [])
+    for job in jobs:
+        if answered is not None and _is_fixed(job):
+            row, classes = job.candidates[0], protocol.data.classes
+            language = row.shared_settings().get("language")
+            key = digest(row.label, language, polarities(classes) or classes)
+            job.answered = answered.setdefault(key, Answered())
     with ExitStack() as cleanup:
         execute = pool.run_in_worker
         cleanup.callback(pool.finish_run)
@@ -59,6 +69,13 @@ def run_methods(
         word2vec_seconds=sum(schedule.first_training.values()),
         versions=versions(),
     )
+
+
+def _is_fixed(job: Job) -> bool:
+    """Whether a plugin's answers hold in any protocol. Other families may learn from its texts."""
+    row, *others = job.candidates
+    is_pretrained = row.family == "pretrained" and not row.takes("unlabelled")
+    return job.asked_once and is_pretrained and not others
 
 
 def _curve_sizes(protocol: Protocol) -> list[int]:
@@ -123,11 +140,33 @@ def _add_answers(row: Predictions, job: Job, variant: int, schedule: Schedule) -
             has_scores &= test in outcome.class_scores
             row.probabilistic &= outcome.probabilistic
 
+    if job.answered is not None:
+        job.answered.probabilistic &= all(o.probabilistic for _, t, o in job.done if t.tests)
+        row.probabilistic = job.answered.probabilistic
+        _exchange(job.answered, protocol, answers, class_scores, has_scores)
+        has_scores = len(job.answered.class_scores) == len(job.answered.positions)
+
     for test, rows in protocol.tests.items():
         asked = schedule.first_copies[rows] if job.asked_once else rows
         row.answers[test], row.usage[test] = answers[asked], _usage(job, test)
         if has_scores:
             row.class_scores[test] = class_scores[asked]
+
+
+def _exchange(
+    answered: Answered,
+    protocol: Protocol,
+    answers: np.ndarray,
+    class_scores: np.ndarray,
+    has_scores: bool,
+) -> None:
+    """Keep the new answers, and fill in those of the texts that were asked about before."""
+    for row in tested_rows(protocol).tolist():
+        text = protocol.data.texts[row]
+        if has_scores and text not in answered.positions:
+            answered.class_scores[text] = class_scores[row]
+        answers[row] = answered.positions.setdefault(text, answers[row])
+        class_scores[row] = answered.class_scores.get(text, np.nan)
 
 
 def _usage(job: Job, test: str) -> Usage:

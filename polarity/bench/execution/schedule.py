@@ -33,6 +33,15 @@ _QUERIES_PER_TASK = 600
 
 
 @dataclass
+class Answered:
+    """What a plugin has said about each text, for the further protocols of a run."""
+
+    positions: dict[str, int] = field(default_factory=dict)
+    class_scores: dict[str, np.ndarray] = field(default_factory=dict)
+    probabilistic: bool = True
+
+
+@dataclass
 class Job:
     """The candidates that share a fit. `size` limits the training rows, for a learning curve."""
 
@@ -45,6 +54,7 @@ class Job:
     outside_labels: bool = False
     seen_rows: set[int] = field(default_factory=set)
     resumed: int = 0
+    answered: Answered | None = None
 
     @property
     def model(self) -> Any:
@@ -241,7 +251,10 @@ class Schedule:
         """The test rows of each of the split's tasks."""
         tests = self.protocol.splits[split].tests
         if job.asked_once:
-            distinct = {name: rows[self.first_copies[rows] == rows] for name, rows in tests.items()}
+            is_new = self.first_copies == np.arange(len(self.first_copies))
+            if job.answered is not None:
+                is_new &= [text not in job.answered.positions for text in self.protocol.data.texts]
+            distinct = {name: rows[is_new[rows]] for name, rows in tests.items()}
             tests = {name: rows for name, rows in distinct.items() if len(rows)}
         if not tests or not _divisible(job.model):
             return [tests]

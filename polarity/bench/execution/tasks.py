@@ -85,7 +85,7 @@ def _answer(
     texts = estimators.given(model, corpus)
     (labels, decisions), seconds = _timed(outcome, answering.ask, model, texts, task.sweep)
     outcome.predict_seconds[test] = seconds
-    outcome.predicted[test] = _positions(labels, classes, len(texts))
+    outcome.predicted[test] = _positions(task, labels, classes, len(texts), outcome)
     if task.sweep or (decisions is None and task.asked_once):
         return
 
@@ -108,13 +108,22 @@ def _answer_probes(task: Task, model: Any, rows: Rows, outcome: Outcome) -> None
     assert rows.probes is not None
     try:
         labels, _ = answering.ask(model, estimators.given(model, rows.probes), task.sweep)
-        outcome.probe_answers = _positions(labels, rows.classes, len(rows.probes))
+        outcome.probe_answers = _positions(task, labels, rows.classes, len(rows.probes), outcome)
     except Exception as error:
         outcome.remarks.append(f"no behaviour tests: {registry.described(error)}")
 
 
-def _positions(labels: list[Any], classes: list[Any], texts: int) -> np.ndarray:
-    return np.array([answering.answer_positions(row, classes, texts) for row in labels])
+def _positions(
+    task: Task, labels: list[Any], classes: list[Any], texts: int, outcome: Outcome
+) -> np.ndarray:
+    variants = []
+    for answers in labels:
+        if task.asked_once:
+            answers, has_strays = answering.in_our_classes(answers, classes)
+            if has_strays:
+                outcome.remarks.append("answers that are no label count as declined")
+        variants.append(answering.answer_positions(answers, classes, texts))
+    return np.array(variants)
 
 
 def _timed(outcome: Outcome, work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
