@@ -199,3 +199,14 @@ def test_a_group_that_lacks_a_class_is_scored_on_those_that_it_has(reviews, metr
     shown = " ".join(report.table().split())
     assert 'the share that is right: "group: one"' in shown
     assert 'the classes present: "group: two"' in shown
+
+
+@pytest.mark.parametrize(
+    "ascending",
+    [["9", "10", "2011"], ["31 Dec 2011", "2 Jan 2012", "1 Feb 2012"], ["2011-12", "2012-01", ""]],
+)
+def test_numbers_and_dates_are_listed_in_order(reviews, ascending):
+    data = replace(reviews, columns={"when": np.repeat(ascending, [100, 50, 150])})
+    slices = polarity.compare("majority", data, by="when").results[0]["slices"]
+    assert [part["name"] for part in slices] == [f"when: {v or '(blank)'}" for v in ascending]
+    assert [part["texts"] for part in slices] == [100, 50, 150]

@@ -99,3 +99,14 @@ def test_the_rows_of_a_test_file_keep_its_columns(reviews_csv):
     assert frame[["text", "shop"]].to_numpy().tolist() == test[["text", "shop"]][1:].values.tolist()
     assert set(frame.test) == {"later"}
     assert report.to_dataframe("slices").texts.tolist() == [50, 49]
+
+
+def test_the_files_own_columns_come_back_typed_and_once(reviews, save, tmp_path):
+    lines = ["text,label,weight,year,zip"]
+    for row, (text, label) in enumerate(zip(reviews.texts, reviews.labels, strict=True)):
+        lines.append(f'"{text} ",{label},{"3.0" if row else ""},2011,0{row}')
+    path = save("\n".join(lines), "own.csv")
+    report = polarity.compare("majority", path, export_splits=tmp_path / "s.csv")
+    texts = report.to_dataframe("texts")
+    assert (texts.weight.sum(), texts.year.dtype.kind, texts.zip[7]) == (897, "i", "07")
+    assert "original_text" not in [*texts, *(tmp_path / "s.csv").read_text().split(",")]

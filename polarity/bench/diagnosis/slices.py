@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,9 +11,11 @@ from polarity.bench.checks import tested_rows
 from polarity.bench.splitting.splits import Protocol
 from polarity.data.dataset import Dataset
 from polarity.errors import NotApplicable, PolarityError, unknown
+from polarity.labels import number
 from polarity.languages import Language
 from polarity.resources.word_lists import word_list
 from polarity.tabular.cells import cell_text
+from polarity.tabular.dates import parse_dates
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.rules.context import NEGATOR
 from polarity.text.rules.reading import Reading, word_roles
@@ -121,7 +124,7 @@ def _unseen(protocol: Protocol, words: Corpus, is_word: np.ndarray) -> np.ndarra
     """How many words of each tested text are not in the training rows of its own split."""
     whole, tested = protocol.corpus, tested_rows(protocol)
     # Words that no tested text has all share the last place.
-    numbers = {word: number for number, word in enumerate(words.words)}
+    numbers = {word: place for place, word in enumerate(words.words)}
     places = np.array([numbers.get(word.lower(), -1) for word in whole.words], np.intp)
     unseen = np.zeros(len(words))
     for split in protocol.splits:
@@ -163,14 +166,27 @@ def _add_groups(slicing: Slicing, column: str, cells: list[object]) -> None:
     if list(sizes) == [""]:
         raise PolarityError(f"--by {column}: none of the tested rows has a value in that column")
 
-    largest = [key for key, _ in sizes.most_common(MOST_GROUPS)]
-    numbers = {key: number for number, key in enumerate(largest)}
-    groups = np.array([numbers.get(spelling.casefold(), len(largest)) for spelling in spellings])
-    for key, number in numbers.items():
-        slicing.add(f"{column}: {names[key] or '(blank)'}", "", groups == number)
+    largest = _in_order([key for key, _ in sizes.most_common(MOST_GROUPS)])
+    places = {key: place for place, key in enumerate(largest)}
+    groups = np.array([places.get(spelling.casefold(), len(largest)) for spelling in spellings])
+    for key, place in places.items():
+        slicing.add(f"{column}: {names[key] or '(blank)'}", "", groups == place)
     if len(sizes) > len(largest):
         rest = f"{column}: ({len(sizes) - len(largest):,} smaller groups)"
         slicing.add(rest, "", groups == len(largest))
+
+
+def _in_order(groups: list[str]) -> list[str]:
+    """Numbers and dates ascend, with the blank group last. Other groups stay as they are."""
+    filled = list(filter(None, groups))
+    values = np.array(list(map(number, filled)), float)
+    if np.isnan(values).any():
+        with suppress(PolarityError):
+            values = parse_dates(filled).days
+    if np.isnan(values).any():
+        return groups
+    ascending = [group for _, group in sorted(zip(values, filled, strict=True))]
+    return [*ascending, ""] if "" in groups else ascending
 
 
 def _group_name(cell: object) -> str:

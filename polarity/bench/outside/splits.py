@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -36,12 +36,16 @@ def own_columns(data: Dataset, taken: set[str]) -> dict[str, np.ndarray]:
     ours = {"text": data.texts, "label": data.labels.tolist()}
     columns = {}
     for name, values in data.columns.items():
-        if name in ours and list(map(str, values)) == list(map(str, ours[name])):
+        if name in ours and _stripped(values) == _stripped(ours[name]):
             continue
         while name in taken or name in ours or name in columns or SPLIT_COLUMNS.fullmatch(name):
             name = f"original_{name}"
         columns[name] = values
     return columns
+
+
+def _stripped(cells: Iterable[object]) -> list[str]:
+    return [str(cell).strip() for cell in cells]
 
 
 def _splits_table(protocol: Protocol, seeds: range) -> pd.DataFrame:

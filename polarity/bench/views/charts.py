@@ -101,7 +101,7 @@ def _test_charts(
         return
     cut = f"The best {MOST_METHODS} methods" if len(ranked(document, test)) > MOST_METHODS else ""
     classes = document["dataset"]["classes"]
-    yield "intervals", "", cut, partial(figures.intervals, rows)
+    yield "intervals", "", cut, partial(figures.intervals, document, rows)
     timed = [row for row in rows if row["documents_per_second"] is not None]
     # Later periods reuse the one fitted model, so their speeds would say nothing new.
     if len(timed) > 1 and document["protocol"]["same_period"] in (None, test):

@@ -39,14 +39,16 @@ _FAMILIES = {
 }
 
 
-def intervals(rows: list[Finished]) -> Figure:
+def intervals(document: Document, rows: list[Finished]) -> Figure:
+    metric = document["protocol"]["ranked_by"]
     figure, axes = canvas(1.0 + 0.22 * len(rows))
     for at, row in enumerate(rows):
         look = _look(row["family"])
-        axes.plot(100 * np.array(row["accuracy_interval"]), [at, at], color=look["color"])
-        axes.plot(100 * row["accuracy"], at, **look)
+        axes.plot(_unit(document) * np.array(row["interval"]), [at, at], color=look["color"])
+        axes.plot(_height(document, row), at, **look)
     axes.set_yticks(range(len(rows)), short([row["method"] for row in rows]))
-    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel="accuracy, %, with its 95% interval")
+    measure = METRIC_NAMES[metric] + ("" if metric == "mae" else ", %")
+    axes.set(ylim=(len(rows) - 0.4, -0.6), xlabel=f"{measure}, with its 95% interval")
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.grid()
     _family_legend(figure, rows)

@@ -1,5 +1,6 @@
 """The results as a table with a row for each tested text."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,10 @@ from polarity.bench.splitting.protocols import part_of
 from polarity.data.dataset import Dataset
 from polarity.data.load import load_dataset
 from polarity.errors import PolarityError
+from polarity.tabular.cells import cell_text
+
+# A leading zero or plus, or more digits than a float holds, marks a code rather than an amount.
+_AMOUNT = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?([eE][-+][0-9]+)?")
 
 
 def texts_frame(document: Document, data: Dataset | None, source: Any = None) -> pd.DataFrame:
@@ -35,8 +40,18 @@ def texts_frame(document: Document, data: Dataset | None, source: Any = None) ->
         frame[name] = frame[name].eq(True)
     if data is None:
         return frame
-    own = {"text": data.texts} | own_columns(data, set(frame.columns))
+    own: dict[str, Any] = {"text": data.texts}
+    for name, values in own_columns(data, set(frame.columns)).items():
+        own[name] = _typed(values)
     return pd.concat([pd.DataFrame(own).iloc[frame.index].set_axis(frame.index), frame], axis=1)
+
+
+def _typed(values: np.ndarray) -> np.ndarray:
+    """A text file's column of numbers, as numbers."""
+    cells = [cell_text(cell).strip() for cell in values.tolist()]
+    if any(cells) and all(map(_AMOUNT.fullmatch, filter(None, cells))):
+        return pd.to_numeric(np.array(cells, object))
+    return values
 
 
 def _scored_rows(document: Document, data: Dataset) -> Dataset:

@@ -167,3 +167,12 @@ def test_bad_targets_are_refused(report, tmp_path):
     with pytest.raises(PolarityError, match="not a folder"):
         report.save_figures(SAVED)
     assert not list(tmp_path.iterdir())
+
+
+def test_intervals_are_those_of_the_ranking_metric(reviews):
+    report = polarity.compare("majority", reviews, metric="macro_f1")
+    chart = next(chart for chart in list_charts(report.data) if chart.section == "intervals")
+    (axes,), row = chart.draw().axes, report.results[0]
+    assert axes.get_xlabel().startswith("macro F1")
+    drawn = np.concatenate([line.get_xdata() for line in axes.lines])
+    assert drawn / 100 == pytest.approx([*row["interval"], row["macro_f1"]])
