@@ -53,7 +53,7 @@ def test_help_and_list_load_no_numerical_library(arguments):
         ("bench --methods wmd-knn --dataset reviews.csv --vectors missing.vec", "missing.vec"),
         ("bench --methods afinn:lexicon=missing.tsv --dataset reviews.csv", "missing.tsv"),
         ("bench --methods nb --train-period 2013 --test-period 2014", "no dates"),
-        ("bench --dataset rt rt --predictions a=b", "polarity report"),
+        ("bench --dataset rt rt --predictions a=b", "cannot read b"),
         ("bench --colour", "polarity bench --help"),
         ("predict reviews.csv", "not a polarity model"),
         ("bench --methods nb reviews.csv", "is a file, not a method"),
