@@ -68,6 +68,7 @@ COMPARISONS = {
         ("one:vader", "sentences", "vader", 2),
         ("one:afinn", "sentences", "vader", 1.5),
         ("one:general", "sentences", "vader", 1.5),
+        ("one:general", "all_tweets", "vader", 1.5),
         *(
             (f"one:{name}", "sentences", "one_fasttext", 0.5)
             for name in ("nb", "svm", "nbsvm", "maxent")

@@ -16,6 +16,8 @@ from polarity.text.ignoring import Ignored
 
 # A label is probably wrong if another is this many times as likely.
 _WRONG_ODDS = 4
+# A model that recognises this many rows of a class has learnt it, however noisy the others are.
+_LEARNT_ROWS = 10
 # Each class costs ten more fits.
 _MOST_CLASSES = 100
 
@@ -138,14 +140,15 @@ def _from_probabilities(probabilities: np.ndarray, y: np.ndarray) -> _Doubts:
 
 
 def _spare_unlearnt_classes(doubts: _Doubts, probabilities: np.ndarray, y: np.ndarray) -> None:
-    """A model that doubts most of a class has not learnt it, as happens to a rare one.
+    """A model that doubts most of a class, and recognises little of it, has not learnt it.
 
     A row of such a class is suspect only so far as it is typical of the suggested class, much as
     in confident learning (Northcutt et al. 2021).
     """
     sizes = np.bincount(y, minlength=probabilities.shape[1])
     doubted = np.bincount(y, doubts.is_wrong, minlength=len(sizes))
-    is_unlearnt = (2 * doubted > sizes)[y]
+    recognised = np.bincount(y, probabilities.argmax(axis=1) == y, minlength=len(sizes))
+    is_unlearnt = ((2 * doubted > sizes) & (recognised < _LEARNT_ROWS))[y]
     for suggested in np.unique(doubts.suggested[is_unlearnt]):
         suspects = is_unlearnt & (doubts.suggested == suggested)
         own_rows = np.sort(probabilities[y == suggested, suggested])

@@ -190,6 +190,8 @@ def _title_rows(grid: Grid) -> int:
 
 def _unnamed_header(grid: Grid, width: int) -> int | None:
     """Rows above a header are narrower than it, so the widest of the first rows is tried first."""
+    if grid and list(grid[0]) == ["", "0"]:
+        return 0  # What pandas writes above a Series that has no name.
     full = [position for position, row in enumerate(grid) if len(row) == width and _filled(row) > 1]
     widening: list[int] = []
     for at, position in enumerate(full[:-1][:_TITLE_ROWS]):

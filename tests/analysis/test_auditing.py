@@ -1,7 +1,9 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 import polarity
+from polarity.analysis import auditing
 
 FACTS = ["We left from gate nine", "The plane had two aisles", "I booked in March", "Row 14 for me"]
 
@@ -17,6 +19,15 @@ def test_a_class_that_the_model_cannot_learn_is_not_listed_whole(rt_sample):
     texts, labels = rt_sample.texts[:600] + FACTS, [*rt_sample.labels[:600], *["neutral"] * 4]
     listed = polarity.audit(pd.DataFrame({"text": texts, "label": labels}), model="maxent")
     assert (listed.label == "neutral").sum() <= len(FACTS) / 2
+
+
+def test_a_learnt_class_is_not_spared_for_being_mostly_mistakes():
+    chance_of_rare = np.r_[np.linspace(0.01, 0.1, 200), [0.9] * 12, [0.1] * 20]
+    probabilities = np.c_[1 - chance_of_rare, chance_of_rare]
+    y = np.repeat([0, 1], [200, 32])
+    doubts = auditing._from_probabilities(probabilities, y)
+    auditing._spare_unlearnt_classes(doubts, probabilities, y)
+    assert np.flatnonzero(doubts.is_wrong).tolist() == list(range(212, 232))
 
 
 def test_the_odd_one_among_copies_is_listed(flights):

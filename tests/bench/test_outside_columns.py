@@ -270,3 +270,15 @@ def test_the_default_labels_of_a_transformer(exported, score):
     assert score(exported.assign(pred=codes))["accuracy"] == 0.75
     assert meanings(["LABEL_1"], [0, 1]) == {"LABEL_1": 1}
     assert meanings(["LABEL_1", "LABEL_2"], [1, 2, 3]) is None
+
+
+def test_a_series_that_pandas_saved_keeps_its_first_rows(reviews, tmp_path):
+    answers = pd.Series(np.resize([1, 0, 0], len(reviews)))
+    answers.to_csv(tmp_path / "mine.csv")
+    from_file, given = (
+        polarity.compare("majority", reviews, folds=2, predictions={"mine": source})
+        for source in (tmp_path / "mine.csv", answers)
+    )
+    assert (
+        from_file.to_dataframe()["accuracy"].tolist() == given.to_dataframe()["accuracy"].tolist()
+    )
