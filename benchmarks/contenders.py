@@ -65,8 +65,9 @@ def compare(data):
 def wmd(data):
     import polarity
 
+    vectors = dict(zip(data["words"], matrix_of(data), strict=True))
     settings = {"k": K, "max_words": None, "max_references": None}
-    model = polarity.create("wmd-knn", vectors=keyed_vectors(data), **settings)
+    model = polarity.create("wmd-knn", vectors=vectors, **settings)
     return lambda: model.fit(data["train"], data["labels"]).predict(data["test"])
 
 
@@ -168,10 +169,14 @@ def vader(data):
     return lambda: ["positive" if scores(t)["compound"] > 0 else "negative" for t in data["test"]]
 
 
+def matrix_of(data):
+    return np.frombuffer(data["vectors"], np.float32).reshape(len(data["words"]), -1)
+
+
 def keyed_vectors(data):
     from gensim.models import KeyedVectors
 
-    matrix = np.frombuffer(data["vectors"], np.float32).reshape(len(data["words"]), -1)
+    matrix = matrix_of(data)
     vectors = KeyedVectors(matrix.shape[1])
     vectors.add_vectors(data["words"], matrix)
     return vectors

@@ -2,13 +2,14 @@
 
 python benchmarks/speed.py                 every comparison
 python benchmarks/speed.py fasttext wmd    those groups, or scaling
-python benchmarks/speed.py --relax-python PATH
+python benchmarks/speed.py --wmd-python PATH
 
-fastText comes from: pip install fasttext-wheel
+fastText comes from: pip install fasttext
 
 Each side runs in a process of its own, after a small warm-up that loads libraries and compiled
-code. wmd-relax needs NumPy 1, so it runs under the interpreter given by --relax-python:
-    pip install 'numpy<2' setuptools wheel && pip install --no-build-isolation wmd
+code. The WMD peers need NumPy 1 and an older Python, so they run under that of --wmd-python:
+    pip install 'numpy<2' gensim pot joblib setuptools wheel
+    pip install --no-build-isolation wmd
 """
 
 import argparse
@@ -75,6 +76,7 @@ COMPARISONS = {
         ),
     ],
 }
+WMD_PEERS = ("relax", "gensim_wmd")
 SCALED = ["nb", "svm", "nbsvm", "pa"]
 
 
@@ -83,7 +85,7 @@ def measure(side, data_file, python=sys.executable):
     script = "relax.py" if side == "relax" else "contenders.py"
     command = [python, str(HERE / script), side, str(data_file)]
     # These two are timed on one thread, and credited with a perfect split over all cores.
-    env = os.environ | ({"OMP_NUM_THREADS": "1"} if side in ("relax", "gensim_wmd") else {})
+    env = os.environ | ({"OMP_NUM_THREADS": "1"} if side in WMD_PEERS else {})
     peak = 0
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
         watched = psutil.Process(process.pid)
@@ -106,7 +108,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("names", nargs="*", help=", ".join([*COMPARISONS, "scaling"]))
-    parser.add_argument("--relax-python", help="an interpreter that can import wmd")
+    parser.add_argument("--wmd-python", help="an interpreter that can import gensim and wmd")
     args = parser.parse_args()
     wanted = args.names or [*COMPARISONS, "scaling"]
     if strange := set(wanted) - {*COMPARISONS, "scaling"}:
@@ -126,12 +128,12 @@ def main():
         chosen = [each for group in wanted for each in COMPARISONS.get(group, ())]
         for our_side, source, peer_side, target in chosen:
             name = f"{our_side} on {source}"
-            if peer_side == "relax" and not args.relax_python:
-                print(f"skipped {name} against wmd-relax: give --relax-python", file=sys.stderr)
+            if peer_side in WMD_PEERS and not args.wmd_python:
+                print(f"skipped {name} against {peer_side}: give --wmd-python", file=sys.stderr)
                 continue
             ours = result(our_side, source)
             theirs = result(
-                peer_side, source, args.relax_python if peer_side == "relax" else sys.executable
+                peer_side, source, args.wmd_python if peer_side in WMD_PEERS else sys.executable
             )
             ratio = theirs["seconds"] / ours["seconds"]
             scores = " / ".join(

@@ -31,7 +31,7 @@ def number(label: Any) -> float | None:
         label = label.replace(",", ".")
     try:
         value = float(label)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     return value if math.isfinite(value) else None
 

@@ -64,7 +64,7 @@ class Language(Storable):
     def seeds(self) -> dict[str, float]:
         return {word: float(sign) for word, sign in self["seeds"].items()}
 
-    def covers(self, found: "Language") -> bool:
+    def covers(self, found: Language) -> bool:
         """Whether a model for this language suits the one that a text was found to be in."""
         # A model for "other" knows no more of its language than that it has no word list here.
         return found.code == self.code or (self.code == OTHER and not found.word_lists)

@@ -43,7 +43,7 @@ class Topics:
         judge: Judge,
         names: list[str],
         examples: int,
-    ) -> "Topics":
+    ) -> Topics:
         """The topics of these rows, which all have this sign. `names` are no topics."""
         shuffled = np.random.default_rng(judge.seed).permutation(rows)
         fitting = np.cumsum([len(texts[row]) for row in shuffled.tolist()]) <= _MOST_CHARACTERS

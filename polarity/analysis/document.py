@@ -17,7 +17,7 @@ class Entry(TypedDict):
     #: A group's place from the most negative on, or None if it has too few texts.
     rank: NotRequired[int | None]
     #: A group's own commonest complaints.
-    complaints: NotRequired[list["Count"]]
+    complaints: NotRequired[list[Count]]
 
 
 class Count(TypedDict):

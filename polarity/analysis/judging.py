@@ -103,7 +103,7 @@ class Judge:
         ignore: Ignored,
         seed: int,
         classes: int = 3,
-    ) -> "Judge":
+    ) -> Judge:
         sample = Corpus.of(rows.texts[:: len(rows.texts) // _SAMPLE + 1])
         spoken = detection.settled(language or rows.language or "auto", sample)
         chosen = ("general" if spoken.is_english else "afinn") if model is None else model

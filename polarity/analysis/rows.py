@@ -61,7 +61,7 @@ class Rows:
     def classes(self) -> list[Any]:
         return ordered(set(self.labels[self.labelled]))
 
-    def by_sign(self) -> "Rows":
+    def by_sign(self) -> Rows:
         """With degrees of polarity as negative, neutral and positive."""
         return replace(self, labels=signed(self.labels, self.classes))
 

@@ -54,7 +54,7 @@ def with_remembered(options: Options, sheet: Columns) -> Options:
         remembered = json.loads(written)
         unset = [name for name in _REMEMBERED if getattr(options, name) is None]
         changes: dict[str, Any] = {name: remembered.get(name) for name in unset}
-    except (ValueError, AttributeError, RecursionError):
+    except ValueError, AttributeError, RecursionError:
         raise PolarityError(
             f"the column {OPTIONS} of {sheet.source} was changed, and cannot be read; empty it, "
             "and give the options with which the sheet was drawn"

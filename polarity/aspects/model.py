@@ -73,7 +73,7 @@ class AspectModel(Storable):
         self._learn_polarity(sentences, words)
 
     @staticmethod
-    def load(path: str | os.PathLike[str]) -> "AspectModel":
+    def load(path: str | os.PathLike[str]) -> AspectModel:
         """Read a model that `save` wrote."""
 
         def check(found: object) -> None:

@@ -48,7 +48,7 @@ class Recipe:
     typed: frozenset[str] = frozenset()
 
     @classmethod
-    def of_spec(cls, spec: Spec) -> "Recipe":
+    def of_spec(cls, spec: Spec) -> Recipe:
         target = registry.entry(spec.name).load()
         model = spec.create()
         if hasattr(target, "fit") and not isinstance(target, type):
@@ -63,7 +63,7 @@ class Recipe:
         return cls(partial(_created, spec, model, set(arguments)), parts, frozenset(spec.typed))
 
     @classmethod
-    def of_estimator(cls, model: Any) -> "Recipe":
+    def of_estimator(cls, model: Any) -> Recipe:
         return cls(partial(_copy_of, model), _parts_of(model))
 
     def outermost(self, wanted: Callable[[Part], bool]) -> Iterator[Part]:

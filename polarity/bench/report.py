@@ -127,7 +127,7 @@ class Rendered(ABC):
         """A loaded document can hold anything, so what cannot be shown is taken as damage."""
         try:
             yield
-        except (OSError, MemoryError, ImportError):
+        except OSError, MemoryError, ImportError:
             raise
         except Exception as error:
             if not self._sources:

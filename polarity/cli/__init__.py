@@ -167,7 +167,7 @@ def _with_plugins(command: ModuleType, args: argparse.Namespace) -> int:
         registry.load_plugin(plugin)
     try:
         return int(command.run(args))
-    except (PolarityError, OSError, MemoryError):
+    except PolarityError, OSError, MemoryError:
         raise
     except Exception as error:
         if not registry.place_in_plugin(error):

@@ -111,7 +111,7 @@ def _write(fit: "partial[Any]", label: str, texts: int, output: str) -> int:
     started = time.perf_counter()
     try:
         model = fit()
-    except (PolarityError, OSError, MemoryError):
+    except PolarityError, OSError, MemoryError:
         raise
     except Exception as error:
         note(f"polarity: error: {label} failed: {described(error)}")

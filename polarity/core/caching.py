@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock
 
@@ -16,12 +15,11 @@ from polarity.errors import PolarityError
 from polarity.utils.files import cache_folder, remove_leftovers
 from polarity.utils.terminal import note
 
-T = TypeVar("T")
 KEPT_DAYS = 30
 _ENTRY = re.compile(r"(\.partial-[0-9a-f]+-)?([0-9a-f]{32}\.zip|[0-9a-f]{50,64})")
 
 
-def cached(kind: str, key: object, compute: Callable[[], T]) -> T:
+def cached[T](kind: str, key: object, compute: Callable[[], T]) -> T:
     """`compute()`, stored under the `repr` of `key`. A second run waits for the first."""
     path = cache_folder() / kind / f"{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}.zip"
     with ExitStack() as held:

@@ -9,7 +9,6 @@ from typing import (
     Any,
     Literal,
     NamedTuple,
-    TypeVar,
     Union,
     dataclass_transform,
     get_args,
@@ -20,8 +19,6 @@ import numpy as np
 
 from polarity.errors import PolarityError
 from polarity.languages import CODES
-
-T = TypeVar("T")
 
 
 class Within(NamedTuple):
@@ -53,7 +50,7 @@ _PLAIN = {bool: "true or false", int: "a whole number", float: "a number", NoneT
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
-def parameters(cls: type[T]) -> type[T]:
+def parameters[T](cls: type[T]) -> type[T]:
     """Give an estimator a constructor that only stores its fields, inherited ones included."""
     return dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False)
 

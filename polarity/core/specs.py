@@ -32,7 +32,7 @@ class Spec:
     def swept(self) -> list[str]:
         return [key for key, values in self.typed.items() if len(values) > 1]
 
-    def variants(self) -> list["Spec"]:
+    def variants(self) -> list[Spec]:
         """One spec for each combination of values."""
         if math.prod(map(len, self.typed.values())) > MAX_SWEEP:
             raise PolarityError(f"the sweep of {self.name} has more than {MAX_SWEEP} combinations")
@@ -51,7 +51,7 @@ class Spec:
         """The classifier, with any further settings."""
         try:
             return registry.create(self.name, **self.values | settings)
-        except (PolarityError, MemoryError):
+        except PolarityError, MemoryError:
             raise
         except Exception as error:
             cause = registry.described(error)

@@ -56,7 +56,7 @@ def read_object(
             if check:
                 check(found)
             return found
-        except (PolarityError, MemoryError):
+        except PolarityError, MemoryError:
             raise
         except Exception as error:
             cause = registry.described(error)

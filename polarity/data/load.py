@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from itertools import compress, product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from polarity.tabular.columns import Asked
 
-Source: TypeAlias = "str | os.PathLike[str] | Dataset | pd.DataFrame | Mapping[str, Any]"
+type Source = str | os.PathLike[str] | Dataset | pd.DataFrame | Mapping[str, Any]
 
 
 def load_dataset(

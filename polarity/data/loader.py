@@ -65,7 +65,7 @@ class Table:
         self._taken += self.text_columns
 
     @classmethod
-    def read(cls, source: Any, options: Options, labelled: bool = False) -> "Table":
+    def read(cls, source: Any, options: Options, labelled: bool = False) -> Table:
         """`labelled` says that the file must hold labels, which helps to tell its format."""
         opened = open_table(source, options.columns, options.sheet, options.encoding, labelled)
         if not len(opened.frame):

@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import smart_open
+
+from polarity.errors import PolarityError
 
 _ARRAY_PARTS = {"_reconstruct", "ndarray", "dtype", "scalar", "_frombuffer"}
 _ARRAY_MODULES = {"numpy"} | {
@@ -37,10 +40,8 @@ def _from_latin_1(text: str, _encoding: str) -> bytes:
 
 def read_gensim_file(path: Path) -> tuple[list[str], np.ndarray]:
     """The words and vectors of a saved `KeyedVectors`, `Word2Vec` or `FastText`."""
-    from gensim import utils
-
     try:
-        with utils.open(str(path), "rb") as file:
+        with smart_open.open(path, "rb") as file:
             saved = _ArraysOnly(file, encoding="latin1").load()
         keyed = saved.get("wv", saved)
         words = keyed.get("index_to_key") or keyed.get("index2word") or keyed["index2entity"]
@@ -58,7 +59,13 @@ def read_gensim_file(path: Path) -> tuple[list[str], np.ndarray]:
     if "bucket" not in keyed or keyed.get("vectors") is not None:
         return list(words), array("syn0" if "syn0" in keyed else "vectors")
     # fastText stores a word's own part and its subwords' parts. Its vector is their mean.
-    from gensim.models.fasttext import ft_ngram_hashes
+    try:
+        from gensim.models.fasttext import ft_ngram_hashes
+    except ImportError:
+        raise PolarityError(
+            f"{path.name} is a FastText model, which needs gensim. Install the extra gensim, or "
+            "export the vectors with model.wv.save_word2vec_format"
+        ) from None
 
     matrix, subwords = np.array(array("vectors_vocab")), array("vectors_ngrams")
     for row, word in enumerate(words if keyed["bucket"] else ()):

@@ -5,15 +5,17 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import smart_open
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
+from polarity.embeddings.gensim_files import read_gensim_file
 from polarity.errors import PolarityError
 from polarity.storable import Storable, require
 from polarity.tabular.archives import DAMAGE
@@ -40,7 +42,7 @@ class WordVectors(Storable):
         self.origin, self.seconds = origin, seconds
 
     @classmethod
-    def of(cls, source: Any) -> "WordVectors":
+    def of(cls, source: Any) -> WordVectors:
         """Vectors from a file, a gensim model, gensim `KeyedVectors` or a dictionary."""
         if isinstance(source, WordVectors):
             return source
@@ -120,7 +122,7 @@ def _read(path: Path, _changed: int) -> WordVectors:
 
 @contextmanager
 def _unzipped(path: Path) -> Iterator[Path]:
-    """gensim reads from a path, so a zip's one file is unpacked for the time being."""
+    """The readers take a path, so a zip's one file is unpacked for the time being."""
     with path.open("rb") as file:
         is_zip = file.read(4) == b"PK\3\4"
     if not is_zip:
@@ -134,34 +136,24 @@ def _unzipped(path: Path) -> Iterator[Path]:
 
 
 def _read_plain(path: Path) -> tuple[list[str], np.ndarray]:
-    from gensim import utils
-
-    from polarity.embeddings.gensim_files import read_gensim_file
-
-    with utils.open(str(path), "rb") as file:
+    with smart_open.open(path, "rb") as file:
         start = file.read(_SAMPLE_BYTES)
     return read_gensim_file(path) if start.startswith(b"\x80") else _read_word2vec(path, start)
 
 
 def _read_word2vec(path: Path, start: bytes) -> tuple[list[str], np.ndarray]:
     """The binary form, and the text form with a header (word2vec, fastText) or none (GloVe)."""
-    from gensim import utils
-    from gensim.models import KeyedVectors
-
     first, _, rest = start.removeprefix(b"\xef\xbb\xbf").lstrip().partition(b"\n")
     has_header = len(first.split()) == 2 and all(map(bytes.isdigit, first.split()))
     width = int(first.split()[1]) if has_header else len(first.split()) - 1
     # In the text form, only digits, signs and spaces follow the first word on its line.
     values = rest.lstrip().partition(b"\n")[0].split()[1:]
     if has_header and (len(values) != width or b"".join(values).strip(b"0123456789+-.eE")):
-        found = KeyedVectors.load_word2vec_format(
-            str(path), binary=True, limit=MAX_WORDS, unicode_errors="replace"
-        )
-        return found.index_to_key, found.vectors
-    # gensim's text reader stops at a word with a space in it, which GloVe's largest file has.
+        return _read_binary(path, width)
+    # GloVe's largest file has words with a space in them, so lines are split from the right.
     words, rows = [], []
     # As bytes, a line is split only at ASCII spaces, so a no-break space can be a word.
-    with utils.open(str(path), "rb") as file:
+    with smart_open.open(path, "rb") as file:
         numbered = enumerate(iter(partial(file.readline, _LONGEST_LINE), b""), 1)
         lines = ((number, line) for number, line in numbered if line.strip())
         for number, line in islice(lines, has_header, MAX_WORDS + has_header):
@@ -173,3 +165,20 @@ def _read_word2vec(path: Path, start: bytes) -> tuple[list[str], np.ndarray]:
     if has_header and len(words) < min(int(first.split()[0]), MAX_WORDS):
         raise ValueError(f"it ends after {len(words):,} of its {int(first.split()[0]):,} words")
     return words, np.array(rows)
+
+
+def _read_binary(path: Path, width: int) -> tuple[list[str], np.ndarray]:
+    """After the header, each word is followed by a space and by its 32-bit numbers."""
+    words: list[str] = []
+    rows = bytearray()
+    with smart_open.open(path, "rb") as file:
+        count = int(file.readline().split()[0])
+        for _ in range(min(count, MAX_WORDS)):
+            letters = takewhile(lambda byte: byte != b" ", iter(partial(file.read, 1), b""))
+            word, row = b"".join(islice(letters, _LONGEST_LINE)), file.read(4 * width)
+            if len(row) < 4 * width:
+                raise ValueError(f"it ends after {len(words):,} of its {count:,} words")
+            # The original tool ends each vector with a line break, and gensim does not.
+            words.append(word.lstrip(b"\n").decode("utf-8", "replace"))
+            rows += row
+    return words, np.frombuffer(rows, "<f4").reshape(len(words), width)

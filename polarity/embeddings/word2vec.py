@@ -29,7 +29,7 @@ _NEGATIVE_SAMPLES = 2
 # Vectors are padded with zeros to a multiple of this, so that their loops have no slow remainder.
 _LANES = 32
 
-_in_memory: "WeakValueDictionary[object, WordVectors]" = WeakValueDictionary()
+_in_memory: WeakValueDictionary[object, WordVectors] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _vocabulary(corpus: Corpus) -> tuple[list[str], np.ndarray]:
     if not corpus.words:
         raise NotApplicable("there are no words to train word vectors on")
     counts = np.bincount(corpus.ids)
-    floor = min(int(np.clip(np.log10(len(corpus.ids)) * 2 - 8, 1, 5)), counts.max())
+    floor = min(int(np.clip(np.log10(len(corpus.ids)) * 2 - 8, 1, 5)), int(counts.max()))
     # Equally common words go by spelling, since a saved model would show the order of the texts.
     known = sorted(
         (-n, word) for n, word in zip(counts.tolist(), corpus.words, strict=True) if n >= floor

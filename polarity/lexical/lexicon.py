@@ -72,7 +72,7 @@ class Lexicon(Storable, Mapping[str, float]):
             raise PolarityError("a lexicon's values must be finite numbers")
 
     @staticmethod
-    def read(path: str | os.PathLike[str]) -> "Lexicon":
+    def read(path: str | os.PathLike[str]) -> Lexicon:
         """Read a lexicon file in any of the known formats."""
         from polarity.lexical.readers import read_entries
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import log_expit, log_softmax, logsumexp
@@ -19,8 +19,6 @@ from polarity.model.supervised import Supervised
 from polarity.resources.background import is_from
 from polarity.text.corpus import Corpus
 from polarity.text.ignoring import Ignored, without
-
-N = TypeVar("N", bound=Network)
 
 ENCODER, _CLASSIFIER, _SEEN = "encoder", "classifier", "leak check"
 _ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -54,7 +52,7 @@ def encoder_for(
     return _prepared(Encoder, name, without(guard.dataset, ignore) if guard else training, prefix)
 
 
-def _prepared(kind: type[N], name: Any, texts: Corpus, prefix: str = "") -> N:
+def _prepared[N: Network](kind: type[N], name: Any, texts: Corpus, prefix: str = "") -> N:
     network = texts.derived((kind.role, name, prefix), lambda _: kind(name, prefix))
     network.prepare(texts)
     return network

@@ -45,7 +45,7 @@ def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
         return np.ones(rows)
     try:
         weights = np.broadcast_to(np.asarray(sample_weight, np.float64), rows).copy()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise PolarityError(f"sample_weight must hold a number for each of {rows} texts") from None
     if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
         raise PolarityError("sample_weight must be finite, not negative, and not all zero")

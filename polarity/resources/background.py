@@ -48,7 +48,7 @@ class Background:
     def origin(self, what: str) -> str:
         return f"{what} from {self.name or 'the training rows'}"
 
-    def without(self, overlapping: np.ndarray) -> "Background":
+    def without(self, overlapping: np.ndarray) -> Background:
         if not overlapping.any():
             return self
         rows = np.flatnonzero(~overlapping)

@@ -23,7 +23,7 @@ class Period:
     end: np.datetime64
 
     @classmethod
-    def parse(cls, typed: object) -> "Period":
+    def parse(cls, typed: object) -> Period:
         name = str(typed).strip()
         first, dots, last = name.partition("..")
         start = _unit(first, name) if first or not last else _FIRST_DAY
@@ -40,10 +40,10 @@ class Period:
     def holds(self, dates: np.ndarray) -> np.ndarray:
         return (dates >= self.start) & (dates < self.end)
 
-    def same_as(self, other: "Period") -> bool:
+    def same_as(self, other: Period) -> bool:
         return bool(self.start == other.start and self.end == other.end)
 
-    def overlaps(self, other: "Period") -> bool:
+    def overlaps(self, other: Period) -> bool:
         return bool(self.start < other.end and other.start < self.end)
 
 

@@ -182,8 +182,8 @@ def paired_p_value(
     kinds = kinds_of(truth, [first, second], len(metrics.classes), groups)
     swapped = kinds.halves(rounds)
     kept = kinds.counts - swapped
-    ours = map(np.add, kinds.tables(kept, 0), kinds.tables(swapped, 1))
-    theirs = map(np.add, kinds.tables(kept, 1), kinds.tables(swapped, 0))
+    ours = map(np.add, kinds.tables(kept, 0), kinds.tables(swapped, 1), strict=True)
+    theirs = map(np.add, kinds.tables(kept, 1), kinds.tables(swapped, 0), strict=True)
     differences = _mean_score(metrics, name, ours) - _mean_score(metrics, name, theirs)
 
     extreme = np.count_nonzero(np.abs(differences) >= observed - 1e-12)

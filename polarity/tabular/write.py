@@ -152,7 +152,7 @@ def _json_records(frame: pd.DataFrame) -> list[str]:
             return "null"
         return repr(cell) if type(cell) in (int, float) else encode(cell)
 
-    columns = map(fields, frame.columns, _columns(frame))
+    columns = map(fields, frame.columns, _columns(frame), strict=True)
     return ["{" + ", ".join(row) + "}" for row in zip(*columns, strict=True)]
 
 

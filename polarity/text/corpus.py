@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain, repeat
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from polarity.text.interning import expand, recode, renumber
 from polarity.utils.compiling import is_interpreting
 from polarity.utils.limits import TEXT_CHARACTERS
 
-T = TypeVar("T")
 # A table this many times smaller than the vocabulary is quicker to walk than the vocabulary.
 _FEW = 8
 # Up to this many characters, a model's own table of chunks is quicker than encoding the texts.
@@ -70,7 +69,7 @@ class Corpus(Sequence[str]):
         self._derived: dict[Any, Any] = {}
 
     @classmethod
-    def of(cls, texts: Iterable[str], edition: int | None = None) -> "Corpus":
+    def of(cls, texts: Iterable[str], edition: int | None = None) -> Corpus:
         """Encode texts. A Corpus is returned as it is, unless another `edition` is asked for."""
         if not isinstance(texts, Corpus):
             corpus = cls.unread(texts, edition)
@@ -80,7 +79,7 @@ class Corpus(Sequence[str]):
         return texts.derived(("edition", edition), lambda corpus: cls.of(corpus.texts, edition))
 
     @classmethod
-    def unread(cls, texts: Iterable[str], edition: int | None = None) -> "Corpus":
+    def unread(cls, texts: Iterable[str], edition: int | None = None) -> Corpus:
         """Texts that are encoded only if their tokens are asked for."""
         corpus = cls.__new__(cls)
         corpus.texts, characters = _checked(texts)
@@ -88,7 +87,7 @@ class Corpus(Sequence[str]):
         corpus.is_few = characters <= _FEW_CHARACTERS or is_interpreting.get()
         return corpus
 
-    def encoded(self) -> "Corpus":
+    def encoded(self) -> Corpus:
         """The corpus itself, now with its tokens."""
         if "ids" not in vars(self):
             vars(self).update(encode(self.texts, self.edition)._asdict(), is_few=False)
@@ -136,7 +135,7 @@ class Corpus(Sequence[str]):
     def _ids(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
-    def derived(self, key: Hashable, derive: Callable[["Corpus"], T]) -> T:
+    def derived[T](self, key: Hashable, derive: Callable[[Corpus], T]) -> T:
         """`derive(self)`, computed once for each `key`."""
         if key not in self._derived:
             result = derive(self)
@@ -168,7 +167,7 @@ class Corpus(Sequence[str]):
         """The sum of a value per token over each text."""
         return np.bincount(self.rows, token_values, len(self))
 
-    def take(self, rows: Any) -> "Corpus":
+    def take(self, rows: Any) -> Corpus:
         """The texts at the given positions."""
         rows = np.asarray(rows, np.int32)
         if "ids" not in vars(self):
@@ -178,24 +177,24 @@ class Corpus(Sequence[str]):
         capitals = None if self.capitals is None else spans(self.capitals)[0]
         return self._compact([self.texts[row] for row in rows.tolist()], ids, offsets, capitals)
 
-    def keep(self, token_mask: np.ndarray) -> "Corpus":
+    def keep(self, token_mask: np.ndarray) -> Corpus:
         """The same texts with only the marked tokens."""
         offsets = _offsets(token_mask)[self.offsets]
         capitals = None if self.capitals is None else self.capitals[token_mask]
         return self._compact(self.texts, self.ids[token_mask], offsets, capitals)
 
-    def regroup(self, texts: Sequence[str], offsets: np.ndarray) -> "Corpus":
+    def regroup(self, texts: Sequence[str], offsets: np.ndarray) -> Corpus:
         """The same tokens, divided among other texts."""
         return Corpus(texts, self.ids, offsets, self.words, self.capitals, self.edition)
 
-    def rename(self, names: list[str]) -> "Corpus":
+    def rename(self, names: list[str]) -> Corpus:
         """Give each word a new name. Words that get the same name merge."""
         if names == self.words:
             return self
         codes, words = number(names)
         return self._respelled(recode(self.ids, codes), words)
 
-    def rewrite(self, rule: Callable[[str], Sequence[str]]) -> "Corpus":
+    def rewrite(self, rule: Callable[[str], Sequence[str]]) -> Corpus:
         """Replace each word by any number of words."""
         replacements = list(map(rule, self.words))
         sizes = np.fromiter(map(len, replacements), np.int64, len(replacements))
@@ -203,7 +202,7 @@ class Corpus(Sequence[str]):
         ids, offsets = expand(self.ids, self.offsets, codes, _offsets(sizes))
         return Corpus(self.texts, ids, offsets, words, None, self.edition)
 
-    def prefix(self, token_mask: np.ndarray, prefix: str) -> "Corpus":
+    def prefix(self, token_mask: np.ndarray, prefix: str) -> Corpus:
         """Put `prefix` before the marked tokens, which makes them words of their own."""
         size, words = len(self.words), self.words
         ids = token_mask * np.int32(size)
@@ -212,7 +211,7 @@ class Corpus(Sequence[str]):
         names = [words[t] if t < size else prefix + words[t - size] for t in old.tolist()]
         return self._respelled(ids, names)
 
-    def replace(self, token_mask: np.ndarray, word: str) -> "Corpus":
+    def replace(self, token_mask: np.ndarray, word: str) -> Corpus:
         """Put a word that the corpus lacks in place of the marked tokens."""
         ids = self.ids.copy()
         ids[token_mask] = len(self.words)
@@ -221,7 +220,7 @@ class Corpus(Sequence[str]):
             ids, list(map(words.__getitem__, renumber(ids, len(words)).tolist()))
         )
 
-    def split(self, token_ends: np.ndarray) -> tuple["Corpus", np.ndarray]:
+    def split(self, token_ends: np.ndarray) -> tuple[Corpus, np.ndarray]:
         """Cut texts after each marked token. Returns the parts and the text each came from.
 
         The parts have tokens only: their raw texts are empty.
@@ -230,7 +229,7 @@ class Corpus(Sequence[str]):
         parts = self.regroup([""] * (len(offsets) - 1), offsets)
         return parts, self.rows[offsets[:-1]]
 
-    def _respelled(self, ids: np.ndarray, words: list[str]) -> "Corpus":
+    def _respelled(self, ids: np.ndarray, words: list[str]) -> Corpus:
         return Corpus(self.texts, ids, self.offsets, words, self.capitals, self.edition)
 
     def _compact(
@@ -239,7 +238,7 @@ class Corpus(Sequence[str]):
         ids: np.ndarray,
         offsets: np.ndarray,
         capitals: np.ndarray | None,
-    ) -> "Corpus":
+    ) -> Corpus:
         words = list(map(self.words.__getitem__, renumber(ids, len(self.words)).tolist()))
         return Corpus(texts, ids, offsets, words, capitals, self.edition)
 

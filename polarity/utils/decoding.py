@@ -85,7 +85,7 @@ def checked(encoding: str) -> str:
     """The user's name for an encoding, as one that also drops a byte-order mark."""
     try:
         "a".encode(encoding).decode(encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise PolarityError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or gbk") from None
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 

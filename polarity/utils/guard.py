@@ -7,11 +7,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from polarity.errors import PolarityError
 
-FileName: TypeAlias = str | os.PathLike[str]
+type FileName = str | os.PathLike[str]
 
 
 @dataclass(eq=False)
@@ -103,7 +103,7 @@ def _refuse_reading(status: os.stat_result) -> None:
 def _status(path: FileName | int) -> os.stat_result | None:
     try:
         return os.stat(path)  # noqa: PTH116
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

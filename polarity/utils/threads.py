@@ -4,10 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import TypeVar
 
-T = TypeVar("T")
-R = TypeVar("R")
 # Threads cost more than they save on fewer array entries than this.
 _WORTH_SHARING = 1 << 20
 # Such work waits on memory, and each span may need a table of its own.
@@ -22,7 +19,7 @@ def thread_count() -> int:
     return max(1, int(limit)) if limit.isdecimal() else int(cpu_count())
 
 
-def in_threads(work: Callable[[T], R], items: Iterable[T], count: int) -> list[R]:
+def in_threads[T, R](work: Callable[[T], R], items: Iterable[T], count: int) -> list[R]:
     """`work` on each of `count` items. It gains only where the work releases the GIL."""
     if count < 2 or (threads := min(thread_count(), count)) < 2:
         return list(map(work, items))
@@ -33,7 +30,7 @@ def in_threads(work: Callable[[T], R], items: Iterable[T], count: int) -> list[R
         pool.shutdown(cancel_futures=True)
 
 
-def in_spans(work: Callable[[int, int], R], length: int, entries: int) -> list[R]:
+def in_spans[R](work: Callable[[int, int], R], length: int, entries: int) -> list[R]:
     """`work(start, end)` over `range(length)`, in several spans at once if `entries` is large."""
     if entries < _WORTH_SHARING:
         return [work(0, length)]

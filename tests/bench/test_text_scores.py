@@ -29,7 +29,7 @@ def test_auc_and_calibration_error_match_scikit_learn(seed, classes):
     assert scores.auc(truth, probabilities) == pytest.approx(expected)
 
     confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == truth
-    observed, claimed = calibration_curve(right, confidence, n_bins=10)
+    observed, claimed = calibration_curve(right, confidence, n_bins=10, strategy="uniform")
     sizes = np.bincount(np.searchsorted(np.linspace(0, 1, 11)[1:-1], confidence))
     expected = np.average(abs(observed - claimed), weights=sizes[sizes > 0])
     assert scores.calibration_error(truth, probabilities) == pytest.approx(expected)

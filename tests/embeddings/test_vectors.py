@@ -1,11 +1,12 @@
 import gzip
+import json
 import os
 import pickle
+import sys
 import zipfile
 
 import numpy as np
 import pytest
-from gensim.models import FastText, KeyedVectors, Word2Vec
 
 from polarity import PolarityError
 from polarity.embeddings import word2vec as training
@@ -17,48 +18,56 @@ MATRIX = np.array([[1, 0.5, -2], [0, 1, 0], [3, 3, 1e-3], [9, 9, 9]], np.float32
 
 
 @pytest.fixture
-def keyed():
-    vectors = KeyedVectors(3)
-    vectors.add_vectors(WORDS, MATRIX)
-    return vectors
+def written(fixtures):
+    """Files that gensim 4.4 wrote."""
+    return fixtures / "other-programs" / "gensim-4"
 
 
-def save_windows_glove(keyed, path):
-    lines = [" ".join([word, *map(str, keyed[word])]) for word in WORDS]
-    path.write_bytes("\r\n".join([*lines, "", ""]).encode("utf-8-sig"))
-
-
-@pytest.mark.parametrize(
-    ("name", "save"),
-    [
-        ("a.vec", lambda keyed, path: keyed.save_word2vec_format(str(path))),
-        ("a.bin", lambda keyed, path: keyed.save_word2vec_format(str(path), binary=True)),
-        ("a.bin.gz", lambda keyed, path: keyed.save_word2vec_format(str(path), binary=True)),
-        (
-            "glove.txt",
-            lambda keyed, path: keyed.save_word2vec_format(str(path), write_header=False),
-        ),
-        ("glove.txt", save_windows_glove),
-        ("a.kv", lambda keyed, path: keyed.save(str(path))),
-        ("a.kv", lambda keyed, path: keyed.save(str(path), separately=["vectors"])),
-        ("a.kv.gz", lambda keyed, path: keyed.save(str(path), separately=["vectors"])),
-    ],
-)
-def test_every_format_gives_the_same_vectors(keyed, tmp_path, name, save):
-    save(keyed, tmp_path / name)
-    vectors = WordVectors.of(tmp_path / name)
+def check_vectors(path):
+    vectors = WordVectors.of(path)
     assert vectors.words == ["good", "paris", "café"]
     assert np.allclose(vectors.matrix, MATRIX[:3])
 
 
-@pytest.mark.parametrize("limit", [1, 10**9])
-@pytest.mark.parametrize("kind", [Word2Vec, FastText])
-def test_whole_gensim_models(tmp_path, kind, limit):
-    extra = {"bucket": 50} if kind is FastText else {}
-    model = kind([["good", "bad", "film"]] * 5, vector_size=4, min_count=1, workers=1, **extra)
-    model.save(str(tmp_path / "model"), sep_limit=limit)
-    vectors = WordVectors.of(tmp_path / "model")
-    assert np.allclose(vectors.matrix, model.wv[vectors.words])
+@pytest.mark.parametrize(
+    "name", ["a.vec", "a.bin", "a.bin.gz", "glove.txt", "a.kv", "apart.kv", "apart.kv.gz"]
+)
+def test_every_format_gives_the_same_vectors(written, name):
+    check_vectors(written / name)
+
+
+def test_glove_saved_on_windows(tmp_path):
+    lines = [" ".join([word, *map(str, row)]) for word, row in zip(WORDS, MATRIX, strict=True)]
+    (tmp_path / "glove.txt").write_bytes("\r\n".join([*lines, "", ""]).encode("utf-8-sig"))
+    check_vectors(tmp_path / "glove.txt")
+
+
+def test_the_binary_form_of_the_original_tool_whole_and_cut(tmp_path):
+    rows = zip(WORDS, MATRIX, strict=True)
+    content = b"4 3\n" + b"".join(b"%b %b\n" % (word.encode(), row.tobytes()) for word, row in rows)
+    (tmp_path / "whole.bin").write_bytes(content)
+    check_vectors(tmp_path / "whole.bin")
+
+    (tmp_path / "cut.bin").write_bytes(content[:-5])
+    with pytest.raises(PolarityError, match="ends after 3 of its 4 words"):
+        WordVectors.of(tmp_path / "cut.bin")
+
+
+@pytest.mark.parametrize("ending", [".model", "-apart.model"])
+@pytest.mark.parametrize("kind", ["word2vec", "fasttext"])
+def test_whole_gensim_models(written, kind, ending):
+    if kind == "fasttext":
+        pytest.importorskip("gensim", reason="needs the extra gensim")
+    expected = json.loads((written / "expected.json").read_text())[kind]
+    vectors = WordVectors.of(written / f"{kind}{ending}")
+    assert vectors.words == list(expected)
+    assert np.allclose(vectors.matrix, list(expected.values()))
+
+
+def test_without_gensim_a_fasttext_model_names_the_way_out(written, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim.models.fasttext", None)
+    with pytest.raises(PolarityError, match="save_word2vec_format"):
+        WordVectors.of((written / "fasttext.model").copy_into(tmp_path))
 
 
 def test_a_pickle_cannot_run_code(tmp_path):

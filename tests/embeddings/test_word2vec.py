@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from gensim.models import Word2Vec
 
 import polarity
 from polarity import Corpus
@@ -27,9 +26,8 @@ def test_it_finds_planted_topics_as_well_as_gensim(skip_gram):
     )
     sentences = np.array(WORDS)[10 * topics + random.integers(10, size=topics.shape)].tolist()
     ours = word2vec(Corpus.of(map(" ".join, sentences)), Settings(skip_gram, 16, epochs=20))
-    theirs = Word2Vec(sentences, vector_size=16, sg=skip_gram, epochs=20, sample=0, workers=1).wv
     agreement = topic_agreement(ours.matrix[[ours.rows[word] for word in WORDS]])
-    assert agreement >= max(topic_agreement(theirs[WORDS]) - 0.03, 0.9)
+    assert agreement >= 0.97  # gensim 4.4 reaches 1 on these sentences, in both forms.
 
 
 @pytest.mark.parametrize("name", ["embedding-lr", "wmd-knn"])

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from polarity import languages
 from polarity.text.corpus import Corpus
@@ -12,11 +11,8 @@ def keyed(rt_sample):
     words = View(languages.english(), content_only=True)(
         Corpus.of([*rt_sample.texts, "fine"])
     ).words
-    vectors = KeyedVectors(20)
-    vectors.add_vectors(
-        words, np.random.default_rng(0).normal(0.3, 1, (len(words), 20)).astype("f")
-    )
-    return vectors
+    matrix = np.random.default_rng(0).normal(0.3, 1, (len(words), 20)).astype("f")
+    return dict(zip(words, matrix, strict=True))
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,8 @@ import polarity
 
 
 def test_embedding_lr_is_logistic_regression_on_mean_vectors(keyed, rt_sample, content_words):
-    means = np.array([keyed[words].mean(axis=0) for words in content_words(rt_sample.texts)])
+    texts = content_words(rt_sample.texts)
+    means = np.array([np.mean([keyed[word] for word in words], axis=0) for words in texts])
     model = polarity.create("embedding-lr", vectors=keyed, average="plain")
     oracle = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-8))
     costs = {"logisticregression__sample_weight": np.full(len(means), model.C)}

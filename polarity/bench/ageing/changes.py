@@ -28,7 +28,7 @@ class Estimate(NamedTuple):
     balanced: float
     resampled: np.ndarray
 
-    def less(self, other: "Estimate") -> "Estimate":
+    def less(self, other: Estimate) -> Estimate:
         return Estimate(
             self.raw - other.raw, self.balanced - other.balanced, self.resampled - other.resampled
         )
@@ -59,7 +59,7 @@ def measure_ageing(reports: list[Document], periods: list[str]) -> list[Ageing]:
         steps = []
         for old, new in pairs:
             steps.append(scores[Cell(method, old, new)].less(scores[Cell(method, old, old)]))
-        changes[method] = Estimate(*(np.mean(part, axis=0) for part in zip(*steps, strict=True)))
+        changes[method] = Estimate._make(np.mean(part, axis=0) for part in zip(*steps, strict=True))
 
     alone = [_tested(method, None, changes[method]) for method in methods]
     paired = [_tested(a, b, changes[a].less(changes[b])) for a, b in combinations(methods, 2)]

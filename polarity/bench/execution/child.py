@@ -40,7 +40,7 @@ def main() -> None:
         gc.collect(generation=1)
 
 
-def _listen(requests: BinaryIO, inbox: "queue.Queue[Any]") -> None:
+def _listen(requests: BinaryIO, inbox: queue.Queue[Any]) -> None:
     try:
         while True:
             inbox.put(pickle.load(requests))

@@ -88,4 +88,6 @@ def _intact(contents: list[Any]) -> bool:
 def _run(
     task: bytes, keys: Any, seconds: float | None, names: list[str], *contents: bytes
 ) -> Outcome:
-    return run_in_worker(task, keys, seconds, *map(Parcel, names, map(bytes, contents)))
+    return run_in_worker(
+        task, keys, seconds, *map(Parcel, names, map(bytes, contents), strict=True)
+    )

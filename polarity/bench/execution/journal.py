@@ -25,7 +25,6 @@ _LIBRARIES = (
     "scipy",
     "scikit-learn",
     "numba",
-    "gensim",
     "pot",
     "py3langid",
     "pystemmer",

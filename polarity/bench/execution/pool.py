@@ -66,7 +66,7 @@ class Worker:
             if expired.is_set():
                 self.stop()
             return reply
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+        except EOFError, OSError, ValueError, pickle.UnpicklingError:
             timer.cancel()
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(5)

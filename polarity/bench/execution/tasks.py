@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numba.core import event
@@ -17,8 +17,6 @@ from polarity.model import estimators
 from polarity.model.targets import sample_per_class
 from polarity.model.tuning import NestedSelection
 from polarity.text.corpus import Corpus
-
-T = TypeVar("T")
 
 _HEAT_MAP_TEXTS = 24
 
@@ -126,7 +124,7 @@ def _positions(
     return np.array(variants)
 
 
-def _timed(outcome: Outcome, work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
+def _timed[T](outcome: Outcome, work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
     """The result and its seconds. Compiling is paid once per machine, so it is counted apart."""
     compiling: list[float] = []
     started = time.perf_counter()

@@ -35,7 +35,7 @@ class Table:
     #: Whether it is a list of labels, rather than a file or a DataFrame.
     is_list: bool = False
 
-    def where(self, mask: Sequence[bool]) -> "Table":
+    def where(self, mask: Sequence[bool]) -> Table:
         columns = {name: list(compress(cells, mask)) for name, cells in self.columns.items()}
         return replace(self, columns=columns)
 

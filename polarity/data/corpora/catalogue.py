@@ -50,7 +50,7 @@ class Entry:
 
 def _packaged_rows() -> Iterator[Row]:
     data = rotten_tomatoes()
-    yield from map(Row, data.texts, data.labels.tolist())
+    yield from map(Row, data.texts, data.labels.tolist(), strict=True)
 
 
 def _sst(kind: str) -> tuple[str, ...]:

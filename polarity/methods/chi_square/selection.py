@@ -65,7 +65,7 @@ class Selection(Supervised):
     def remarks(self) -> list[str]:
         return ["retrains on the words of the test texts (adapt)"] if self.adapt else []
 
-    def select_ngrams(self, texts: Corpus, y: np.ndarray) -> "tuple[SelectedNgrams, np.ndarray]":
+    def select_ngrams(self, texts: Corpus, y: np.ndarray) -> tuple[SelectedNgrams, np.ndarray]:
         """The features, and the class counts of each one's prefix. A stack's members share them."""
         settings = [getattr(self, field.name) for field in fields(Selection)]
         key = (
@@ -78,7 +78,7 @@ class Selection(Supervised):
 
     def select_more(
         self, texts: Corpus, y: np.ndarray, earlier: NgramIndex | None
-    ) -> "tuple[SelectedNgrams, np.ndarray]":
+    ) -> tuple[SelectedNgrams, np.ndarray]:
         """As `select_ngrams`, but the columns of `earlier` stay, and stay first."""
         features = SelectedNgrams(self)
         words = features.read(texts)

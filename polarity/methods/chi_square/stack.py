@@ -56,7 +56,7 @@ class Stack(Selection):
         members = self._members(self.language_)
         self.names_ = list(members)
 
-        def fit(rows: np.ndarray) -> "Stack":
+        def fit(rows: np.ndarray) -> Stack:
             part = copy(self)
             whole = len(rows) == len(y)
             part._fit_members(

@@ -49,7 +49,7 @@ class AfinnScorer(ValenceScorer):
         super().learn(texts, y)
         self.by_text_ = self.language == "auto" and self.lexicon is None and not len(texts)
 
-    def for_language(self, language: Language) -> "AfinnScorer | None":
+    def for_language(self, language: Language) -> AfinnScorer | None:
         if self.lexicon is not None or self.calibrate:
             return None
         if language.code not in self._others:
@@ -96,10 +96,10 @@ class AfinnScorer(ValenceScorer):
         words, values = zip(*self.resources_["lexicon"].items(), strict=True)
         return (lambda rows: [words[row] for row in rows]), self.class_parts(np.array(values))
 
-    def _foreign(self, texts: Corpus) -> list[tuple["AfinnScorer | None", np.ndarray]]:
+    def _foreign(self, texts: Corpus) -> list[tuple[AfinnScorer | None, np.ndarray]]:
         found = detection.foreign_rows(texts, self.language_) if self.by_text_ else {}
         return [(self.for_language(language), rows) for language, rows in found.items()]
 
     @cached_property
-    def _others(self) -> dict[str, "AfinnScorer | None"]:
+    def _others(self) -> dict[str, AfinnScorer | None]:
         return {}

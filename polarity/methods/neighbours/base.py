@@ -52,7 +52,7 @@ class NeighbourMethod(Supervised):
         rows = np.flatnonzero(usable)
         sizes = np.bincount(y[rows])
         if self.balance == "downsample":
-            sizes[:] = min(sizes[sizes > 0].min(), max(most // len(self.classes_), 1))
+            sizes[:] = min(int(sizes[sizes > 0].min()), max(most // len(self.classes_), 1))
         elif most < len(rows):
             sizes = np.maximum(sizes * most // len(rows), 1)
         self.rows_ = rows[sample_per_class(y[rows], sizes, self.random_state)]

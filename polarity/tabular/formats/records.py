@@ -30,7 +30,7 @@ def is_json_lines(start: str, suffix: str) -> bool:
     first, *rest = re.split(r"[\r\n]", start.strip(), maxsplit=1)
     try:
         value = _DECODER.decode(first)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         # A document spread over lines opens with a lone bracket; a broken line does not.
         return suffix in LINES_SUFFIXES and first.strip() != "{" and not first.startswith("[")
     return bool(rest) or (isinstance(value, dict) and (suffix in LINES_SUFFIXES or _is_row(value)))

@@ -64,7 +64,7 @@ def read_sheet(
 def _blaming(what: str) -> Iterator[None]:
     try:
         yield
-    except (KeyboardInterrupt, MemoryError):
+    except KeyboardInterrupt, MemoryError:
         raise
     except BaseException as error:  # A panic in calamine's Rust code is no Exception.
         raise PolarityError(

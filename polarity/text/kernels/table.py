@@ -35,7 +35,7 @@ class Tokens(NamedTuple):
         blocks = self.blocks()
         return np.concatenate(in_threads(lambda part: kernel(*part, *tables), blocks, len(blocks)))
 
-    def blocks(self) -> list["Tokens"]:
+    def blocks(self) -> list[Tokens]:
         """The same texts, a few at a time."""
         if self.offsets[-1] <= _BLOCK_TOKENS:
             return [self]

@@ -25,7 +25,7 @@ def trie_of(words: int, keys: np.ndarray, columns: np.ndarray | None) -> Trie:
 
     # In order of their homes, each key takes the first free slot from its home on.
     places = np.maximum.accumulate((ordered >> 32) - steps) + steps
-    slots = np.full(max(places.max(initial=0), last_home) + 2, -1, np.int32)
+    slots = np.full(max(int(places.max(initial=0)), last_home) + 2, -1, np.int32)
     slots[places] = ordered & _LOW_HALF
 
     columns = np.empty(0, np.int32) if columns is None else columns.astype(np.int32, copy=False)

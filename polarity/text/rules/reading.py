@@ -81,7 +81,7 @@ class Reading:
         self.read = read._replace(entry_ids=read.word_ids, traits=read.word_ids)
 
     @classmethod
-    def of(cls, texts: Corpus, language: Language, rules: bool = True) -> "Reading":
+    def of(cls, texts: Corpus, language: Language, rules: bool = True) -> Reading:
         rules = has_rules(language, rules)
         return texts.derived(("reading", language, rules), lambda _: cls(texts, language, rules))
 

@@ -1,5 +1,7 @@
 """Nearest neighbours by Word Mover's Distance."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -10,17 +12,14 @@ from polarity.testing import check_method
 UNLIMITED = {"max_words": None, "max_references": None}
 
 
-def test_neighbours_of_real_texts_match_gensim(keyed, rt_sample, content_words):
-    train = rt_sample.take([*range(150), *range(20)])
-    queries = rt_sample.texts[145:160]
-    model = polarity.create("wmd-knn", k=9, vectors=keyed, **UNLIMITED)
-    distances, nearest = model.fit(train.texts, train.labels).kneighbors(queries)
-    table = np.array(
-        [
-            [keyed.wmdistance(q, r) for r in content_words(train.texts)]
-            for q in content_words(queries)
-        ]
-    )
+def test_neighbours_match_gensim(fixtures):
+    stored = fixtures / "other-programs" / "gensim-4" / "expected.json"
+    expected = json.loads(stored.read_text())["wmd"]
+    references, table = expected["references"], np.array(expected["distances"])
+
+    model = polarity.create("wmd-knn", k=9, vectors=expected["vectors"], **UNLIMITED)
+    model.fit(references, np.arange(len(references)) % 2)
+    distances, nearest = model.kneighbors(expected["queries"])
     assert np.allclose(distances, np.sort(table)[:, :9], atol=1e-6)
     assert np.array_equal(nearest, np.argsort(table.round(9), kind="stable")[:, :9])
 
