@@ -19,7 +19,7 @@ EDITION = 3
 _RULES = (
     "negators particles stopwords contrast joins conjunctions rewrites seeds generic intensifiers "
     "determiners subjects copulas prenominal adjective-endings noun-endings "
-    "idioms affixes suffixes first-names after-names"
+    "idioms scopes affixes suffixes first-names after-names"
 )
 
 
@@ -42,6 +42,8 @@ class Language(Storable):
     word_lists: tuple[str, ...] = ()
     #: Whether every noun has a capital, so that a capital does not mark a name.
     capital_nouns: bool = False
+    #: Whether an unknown word is read as the common one of which it is a slip.
+    mends_slips: bool = False
     #: Where text has no spaces: about how many of its characters make a word.
     word_length: int = 1
     edition: int = EDITION
@@ -94,7 +96,12 @@ class Language(Storable):
 
 _LISTED = [
     Language(
-        ENGLISH, "English", stemmed=True, tagged=True, word_lists=("afinn", "wordnet", "vader")
+        ENGLISH,
+        "English",
+        stemmed=True,
+        tagged=True,
+        word_lists=("afinn", "wordnet", "vader"),
+        mends_slips=True,
     ),
     Language("es", "Spanish", stemmed=True, word_lists=("senticon",)),
     Language("ru", "Russian", stemmed=True, joins_particles=True, word_lists=("rusentilex",)),

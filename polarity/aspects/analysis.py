@@ -99,6 +99,7 @@ def analyse(
         rows, row_of = np.unique(clause[at], return_inverse=True)
         judged = without(clauses.texts.take(rows), ignore)
         signs = scoring.judge(fitted, judged)[row_of]
+        scoring.judge_exceptions(fitted, clauses, found.starts[at], signs)
         scorer = str(method) if isinstance(method, str | os.PathLike) else type(method).__name__
 
     # The mentions are in order of aspect, so each aspect has one run of them.

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from polarity.aspects.clauses import Clauses
+from polarity.aspects.nouns import opinion_tokens
 from polarity.data.load import load_dataset
 from polarity.errors import PolarityError
 from polarity.labels import require_polarities
@@ -13,6 +15,8 @@ from polarity.languages import Language
 from polarity.model import estimators, resolve
 from polarity.model.scorer import is_fitted, needs_labels
 from polarity.text.corpus import Corpus
+from polarity.text.rules.context import CONCEDED, CUE
+from polarity.text.rules.reading import Reading
 
 
 def scorer(method: Any, clauses: Corpus, language: Language, training: Any = None) -> Any:
@@ -44,3 +48,33 @@ def judge(model: Any, clauses: Corpus) -> np.ndarray:
     classes = np.asarray(getattr(model, "classes_", np.unique(labels))).tolist()
     signs = dict(zip(classes, np.sign(require_polarities(classes)).tolist(), strict=True))
     return np.array([signs[label] for label in labels.tolist()], np.int64) * covered
+
+
+def judge_exceptions(model: Any, clauses: Clauses, starts: np.ndarray, signs: np.ndarray) -> None:
+    """Change the `signs` of the mentions that follow words such as "apart from" and "than".
+
+    Such a mention is judged by its own words if they hold an opinion. Otherwise it is the opposite
+    of the rest of its sentence. `starts` are token positions in the clauses.
+    """
+    reading = Reading.of(clauses.texts, clauses.language)
+    read, words = reading.read, clauses.words
+    is_conceded, is_cue = np.zeros((2, len(words.ids)), bool)
+    is_conceded[read.origins[read.moods == CONCEDED]] = True
+    is_cue[read.origins[read.uses == CUE]] = True
+    excepted = np.flatnonzero(is_conceded[starts])
+    if not len(excepted):
+        return
+
+    sentences, has_opinion = clauses.sentences, opinion_tokens(words, clauses.language)
+    judged, directions = [], []
+    for start in starts[excepted].tolist():
+        row = sentences.rows[start]
+        places = np.arange(*sentences.offsets[row : row + 2])
+        # Each cue opens a span of its own.
+        spans = np.cumsum(is_cue[places] | ~is_conceded[places])
+        own = places[(spans == spans[start - places[0]]) & is_conceded[places] & ~is_cue[places]]
+        is_judged = has_opinion[own].any()
+        chosen = own if is_judged else places[~is_conceded[places]]
+        judged.append(" ".join(words.words[word] for word in words.ids[chosen]))
+        directions.append(1 if is_judged else -1)
+    signs[excepted] = judge(model, Corpus.of(judged)) * directions

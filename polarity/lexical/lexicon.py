@@ -3,7 +3,10 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache, partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from textwrap import shorten
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +16,9 @@ from polarity.lexical.matching import Matcher, find_entries
 from polarity.storable import Storable
 from polarity.text.corpus import Corpus, lowered
 from polarity.text.kernels.trie import longest_matches
-from polarity.text.rules.context import UNLIMITED
+from polarity.text.rules.context import ASIDE, UNLIMITED
 from polarity.text.rules.reading import Reading
+from polarity.text.rules.scopes import FACTORS, PREFIXES
 from polarity.text.rules.words import PREFIX
 from polarity.utils.files import write_text
 
@@ -35,13 +39,33 @@ class Valences(NamedTuple):
     ends: np.ndarray
     values: np.ndarray
     negated: np.ndarray
+    moods: np.ndarray | None = None
 
     def names(self) -> list[str]:
-        spans = zip(self.starts, self.ends, self.negated, strict=True)
-        return [
-            (PREFIX if negated else "") + " ".join(self.words.words[t] for t in self.words.ids[a:b])
-            for a, b, negated in spans
-        ]
+        """Each span's words, after what the rules made of it, as in `WISHED_NOT_slow`."""
+        names = []
+        for span, (start, end) in enumerate(zip(self.starts, self.ends, strict=True)):
+            prefix = "" if self.moods is None else PREFIXES[self.moods[span]]
+            prefix += PREFIX if self.negated[span] else ""
+            names.append(prefix + " ".join(self.words.words[t] for t in self.words.ids[start:end]))
+        return names
+
+    def felt(self, negation: float) -> Valences:
+        """With the values as they count: multiplied by `negation` if negated, and by their mood."""
+        values = self.values * np.where(self.negated, negation, 1.0)
+        if self.moods is not None:
+            values *= FACTORS[self.moods, (values > 0).astype(int)]
+        return self._replace(values=values)
+
+
+def aside_names(words: Corpus, moods: np.ndarray) -> list[str]:
+    """For an explanation, the start of each span of one text that is not its message."""
+    names = []
+    for mood, span in groupby(zip(moods, words.tokens(0), strict=True), itemgetter(0)):
+        if mood == ASIDE:
+            start = shorten(" ".join(token for _, token in span), 40, placeholder=" …")
+            names.append(PREFIXES[ASIDE] + start)
+    return names
 
 
 class Lexicon(Storable, Mapping[str, float]):
@@ -121,7 +145,7 @@ class Lexicon(Storable, Mapping[str, float]):
         read = reading.read._replace(entry_ids=matcher.entry_ids(words))
         spans, negated = find_entries(read, matcher.trie, reading.rules, reach or UNLIMITED)
         starts, ends, columns = spans.T.astype(np.int64)
-        return Valences(words, starts, ends, matcher.values[columns], negated)
+        return Valences(words, starts, ends, matcher.values[columns], negated, read.moods[starts])
 
     @cached_property
     def matcher(self) -> Callable[..., Matcher]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
@@ -13,14 +14,21 @@ from polarity.text.corpus import Corpus
 from polarity.text.kernels.table import tokens_of
 from polarity.text.kernels.trie import Trie, longest_matches, trie_of
 from polarity.text.language_signs import DOUBTFUL, judge, word_signs
-from polarity.text.rules.context import Patterns, Read, counted_entries, read
-from polarity.text.rules.reading import Reader
+from polarity.text.rules.context import BLAME, ORDINARY, PRAISE, Read, counted_entries
+from polarity.text.rules.idioms import Patterns
+from polarity.text.rules.reading import Reader, read
+from polarity.text.rules.scopes import as_felt
+from polarity.text.rules.slips import speller
 from polarity.text.rules.words import word_rules
 from polarity.utils.compiling import kernel
 
 MAX_PHRASE_TOKENS = 7
 
 _LENGTHENED = re.compile(r"(\w)\1\1")
+
+# The first two words of every trie stand for the praise and the blame of a phrase such as "9/10".
+# Their valence is this many times the mean size of the list's own.
+_OPINIONS, _OPINION_SIZE = {"<praise>": 1, "<blame>": -1}, 1.6
 
 Phrase = tuple[str, ...]
 
@@ -53,14 +61,18 @@ class Matcher:
         if language is not None and inflections and language.stemmed:
             forms = _SpelledForms if language.tagged else _StemmedForms
             self._listed_form = forms(list(words), anchors, entries, language).listed_form
-        self._word_ids: dict[str, int] = {}
+        self._meant = speller(language) if language is not None and rules else str
+        self._word_ids = {word: word_id for word_id, word in enumerate(_OPINIONS)}
         for word in words:
             self._word_ids.setdefault(self._listed_form(word), len(self._word_ids))
         self.trie, self.values = self._trie(phrases, entries)
 
     def entry_id(self, word: str) -> int:
         """The id in the trie of a word in lower case, or -1."""
-        return self._word_ids.get(self._listed_form(word), -1)
+        word_id = self._word_ids.get(self._listed_form(word), -1)
+        if word_id < 0 and (meant := self._meant(word)) != word:
+            return self._word_ids.get(self._listed_form(meant), -1)
+        return word_id
 
     def entry_ids(self, words: Corpus) -> np.ndarray:
         """The id of each token."""
@@ -95,6 +107,13 @@ class Matcher:
             weight = 1e-12 if _LENGTHENED.search(entry) else 1.0
             sums[node] += weight * entries[entry]
             weights[node] += weight
+
+        usual = fmean([abs(value) for value in entries.values() if value] or [0])
+        for word, sign in _OPINIONS.items():
+            sums[self._word_ids[word]], weights[self._word_ids[word]] = (
+                sign * _OPINION_SIZE * usual,
+                1,
+            )
 
         columns = np.full(size + len(children), -1, np.int32)
         columns[list(sums)] = np.arange(len(sums))
@@ -145,7 +164,14 @@ class _StemmedForms:
 def find_entries(
     texts: Read, trie: Trie, heeds_negators: bool, reach: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The start, end and column of each entry that counts, and whether it is negated."""
+    """The start, end and column of each entry that counts, and whether it is negated.
+
+    It overwrites the `entry_ids` of the words that belong to a cue.
+    """
+    for at in range(len(texts.uses)):
+        use = texts.uses[at]
+        if use != ORDINARY:
+            texts.entry_ids[at] = int(use) - PRAISE if use in (PRAISE, BLAME) else -1
     spans = longest_matches(texts.entry_ids, texts.offsets, trie)
     return counted_entries(spans, texts, heeds_negators, reach)
 
@@ -172,6 +198,7 @@ def summed_valences(
         total = mass = 0.0
         while span < len(spans) and spans[span, 0] < texts.offsets[text + 1]:
             value = values[spans[span, 2]] * (negation if negated[span] else 1.0)
+            value = as_felt(value, texts.moods[spans[span, 0]])
             total, mass, span = total + value, mass + abs(value), span + 1
         sums[text, 0], sums[text, 1] = total, mass
         sums[text, 2] = verdicts[text] == DOUBTFUL

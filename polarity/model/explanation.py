@@ -9,11 +9,13 @@ import numpy as np
 from polarity.errors import PolarityError
 from polarity.model.decisions import as_decisions, choose, per_class
 from polarity.text.corpus import Corpus
+from polarity.text.rules.scopes import PREFIXES
 from polarity.utils.terminal import printable
 
 BIAS = "(bias)"
 
 _MOST_WORDS_OCCLUDED = 200
+_SILENCED = tuple(filter(None, PREFIXES))
 
 
 @dataclass
@@ -86,7 +88,9 @@ def explain(model: Any, text: Corpus) -> Explanation:
     totals: dict[str, float] = {}
     for name, value in zip(names, values.tolist(), strict=True):
         totals[name] = totals.get(name, 0.0) + value
-    ranked = sorted((item for item in totals.items() if item[1]), key=lambda i: -abs(i[1]))
+    # A word that a rule has silenced is shown, since its nought is the explanation.
+    shown = [item for item in totals.items() if item[1] or item[0].startswith(_SILENCED)]
+    ranked = sorted(shown, key=lambda item: -abs(item[1]))
     labels = model.classes_.tolist()
     return Explanation(labels[chosen], float(score), labels[towards], dict(ranked), bool(evidence))
 

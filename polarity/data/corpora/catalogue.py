@@ -302,6 +302,29 @@ CATALOGUE = {
         note="skipped 4,363 more that have no signed rating",
         licence="CC BY 4.0",
     ),
+    "dynasent": Entry(
+        "8,640 hard review sentences, three classes",
+        "Potts et al. 2021",
+        parsers.dynasent,
+        tuple(
+            f"dynasent/dynasent-v1.1-{round_}-{part}.jsonl"
+            for round_ in ("round01-yelp", "round02-dynabench")
+            for part in ("dev", "test")
+        ),
+        "5e13d21462a2e5167d1b22ce828e73d7",
+        note="these are the dev and test sets of both rounds, taken together",
+        licence="CC BY 4.0",
+    ),
+    "cebab": Entry(
+        "15,090 short restaurant reviews with stars",
+        "Abraham et al. 2022",
+        parsers.cebab,
+        ("cebab/CEBaB-v1.1.zip",),
+        "40ec0b59076c0403033ee71a8c707b95",
+        top=5,
+        stars="3",
+        licence="CC BY 4.0",
+    ),
     **{
         f"umsab-{name}": Entry(
             "3,033 tweets, three classes",

@@ -184,6 +184,21 @@ FILES = {
         },
     ),
     **_under(
+        f"{_GITHUB}/aksinia-02/Sentiment_Analysis_of_Text/26facb0b4eb100906797a70ac9fc7c4198bc8733/dynasent-v1.1",
+        {
+            "dynasent/dynasent-v1.1-round01-yelp-dev.jsonl": "46cd881de36122a75733018dda45684cc123d5f35a2b00fdbb30ab42e063c3cd",
+            "dynasent/dynasent-v1.1-round01-yelp-test.jsonl": "519f507ff6a030744abb29135397f14c9139f7ce371882cc057ccf73f914e291",
+            "dynasent/dynasent-v1.1-round02-dynabench-dev.jsonl": "f9cb7eaa370f866fa553699f76dba3688d8c030f813e1193945e237ff0d019ca",
+            "dynasent/dynasent-v1.1-round02-dynabench-test.jsonl": "8924060e3abe8ac757517ff6b1c1557157ceb4fde07be902ab1b0ff54fb94832",
+        },
+    ),
+    **_under(
+        f"{_GITHUB}/CEBaBing/CEBaB/40e68518fe66a3b5e53b52741c5b180c8a096295",
+        {
+            "cebab/CEBaB-v1.1.zip": "afe8ebcb5d18f33297512cd5c7e05f1590b82fb0683367042454c3eda7d5c6ae",
+        },
+    ),
+    **_under(
         f"{_GITHUB}/cjhutto/vaderSentiment/44fc044cd877310ee8278a0eadf34bcd50d41d06/additional_resources",
         {
             "vader/hutto_ICWSM_2014.tar.gz": "d5bb07d87474b3eb8d30b4deccbc23f19d742a6c5718fbacc65485b70b95c5fa",

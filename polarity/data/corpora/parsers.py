@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -199,6 +200,22 @@ def goemotions(*files: Path) -> Iterator[Row]:
         for text, groups, _ in csv.reader(_lines(path.read_bytes()), delimiter="\t"):
             if labels := [names[group] for group in groups.split(",") if group != "0"]:
                 yield Row(_unescape_nested_html(text).strip(), _agreed(labels), path.stem)
+
+
+def dynasent(*files: Path) -> Iterator[Row]:
+    for path in files:
+        for record in map(json.loads, _lines(path.read_bytes())):
+            yield Row(record["sentence"].strip(), record["gold_label"])
+
+
+def cebab(archive: Path) -> Iterator[Row]:
+    parts = {"train_inclusive": "train", "dev": "dev", "test": "test"}
+    for file, part in parts.items():
+        [(_, data)] = members(archive, rf"(?<!\._){file}\.json")
+        for record in json.loads(data):
+            # Where most readers did not agree, this says "no majority".
+            stars = record["review_majority"]
+            yield Row(record["description"].strip(), int(stars) if stars.isdigit() else None, part)
 
 
 def vader(member: str, archive: Path) -> Iterator[Row]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from polarity.core.storage import read_object
 from polarity.languages import ENGLISH, Language, english
-from polarity.lexical.lexicon import Lexicon, Valences
+from polarity.lexical.lexicon import Lexicon, Valences, aside_names
 from polarity.lexical.matching import Matcher, find_entries
 from polarity.model.explanation import BIAS
 from polarity.model.scorer import Evidence
@@ -20,15 +20,22 @@ from polarity.text.kernels.table import Tokens
 from polarity.text.kernels.trie import Trie, find_ngrams
 from polarity.text.ngrams import NgramIndex
 from polarity.text.rules.context import (
+    ASIDE,
+    BLAME,
+    CUE,
+    DENIED,
+    FELT,
     INTENSIFIER,
     NEGATOR,
-    Patterns,
+    PRAISE,
     Read,
     contrast_sides,
-    negated_words,
-    read,
+    negated_or_denied,
 )
-from polarity.text.rules.reading import Reader, Reading
+from polarity.text.rules.idioms import Patterns
+from polarity.text.rules.reading import Reader, Reading, read
+from polarity.text.rules.scopes import MOODS, as_felt
+from polarity.text.rules.slips import speller
 from polarity.text.rules.words import PREFIX
 from polarity.utils.arrays import unchecked
 from polarity.utils.compiling import kernel
@@ -55,11 +62,17 @@ _USUAL_TOKENS, _PADDING = 16, 2
 #: weighted; and whether the text has a word with a weight or a valence.
 LEAN, STRENGTH, LISTED_LEAN, LISTED_STRENGTH, KNOWS = range(5)
 
+# After the n-grams come three features for each mood: its cue, and blame and praise within it.
+# Under `FELT`, the last two stand for the phrases that give an opinion as a whole, such as "2/10".
+MOOD_FEATURES = [f"({mood}{kind})" for mood in MOODS for kind in ("", " blame", " praise")]
+_MOODS, _FEATURES_OF_A_MOOD = len(MOODS), 3
+
 
 class Signals(NamedTuple):
     """What a model sees in some texts. Arrays with two columns are for the lean and the strength.
 
-    `ngrams` has each n-gram twice: as it stands, and negated. `scales` multiply its sums.
+    `ngrams` has each n-gram twice: as it stands, and negated. Then it has `MOOD_FEATURES`.
+    `scales` multiply its sums.
     """
 
     ngrams: "csr_array"
@@ -76,9 +89,11 @@ class _Details(NamedTuple):
     columns: np.ndarray
     pointers: np.ndarray
     scales: np.ndarray
-    #: For each token: the column of the n-gram of each order that ends there, and its negation.
+    #: For each token: the column of the n-gram of each order that ends there and of its mood's
+    #: feature, its negation, and its mood.
     codes: np.ndarray
     negated: np.ndarray
+    moods: np.ndarray
     #: For each of the word list's entries: its span, its negation, and what it adds to its text.
     spans: np.ndarray
     negated_spans: np.ndarray
@@ -96,14 +111,18 @@ class GeneralModel(Storable):
 
     def __init__(self, language: Language, index: NgramIndex, lexicon: Lexicon) -> None:
         self.language, self.index, self.lexicon = language, index, lexicon
-        self.weights = np.zeros((2 * len(index), 2), np.float32)
+        self.weights = np.zeros((2 * len(index) + len(MOOD_FEATURES), 2), np.float32)
         self.lexicon_weights, self.intercepts = np.zeros(2), np.zeros(2)
         self.sketch = np.empty(0, np.uint32)
         self.sources: list[str] = []
         self.origin = ""
 
+    def migrate_from(self, format: int) -> None:
+        if format <= 3:
+            self.weights = np.pad(self.weights, [(0, len(MOOD_FEATURES)), (0, 0)])
+
     def check_loaded(self) -> None:
-        require(self.weights.shape == (2 * len(self.index), 2), "weights")
+        require(self.weights.shape == (2 * len(self.index) + len(MOOD_FEATURES), 2), "weights")
         require(self.lexicon_weights.shape == self.intercepts.shape == (2,), "weights")
         require(self.sketch.ndim == 1 and self.sketch.dtype == np.uint32, "hashes")
 
@@ -126,15 +145,19 @@ class GeneralModel(Storable):
         seen = self._details(text)
         words = Reading.of(Corpus.of(text, self.language.edition), self.language).words
         shown = words.prefix(seen.negated, PREFIX).tokens(0)
-        phrases = {}
-        for order, at in np.argwhere(seen.codes >= 0):
-            phrases[seen.codes[order, at]] = " ".join(shown[at - order : at + 1])
+        features = dict(enumerate(MOOD_FEATURES, 2 * len(self.index)))
+        for order, at in np.argwhere(seen.codes[:-1] >= 0):
+            features[seen.codes[order, at]] = " ".join(shown[at - order : at + 1])
 
         starts, ends, _ = seen.spans.T
-        entries = Valences(words, starts, ends, seen.shares[:, LEAN], seen.negated_spans)
-        names = [*map(phrases.__getitem__, seen.columns), *entries.names(), BIAS]
+        entries = Valences(
+            words, starts, ends, seen.shares[:, LEAN], seen.negated_spans, seen.moods[starts]
+        )
+        asides = aside_names(words, seen.moods)
+        names = [*map(features.__getitem__, seen.columns), *entries.names(), *asides, BIAS]
         ngrams = seen.values[:, None] * self.weights[seen.columns] * seen.scales
-        return names, np.vstack([ngrams, seen.shares * self.lexicon_weights, self.intercepts])
+        listed = seen.shares * self.lexicon_weights
+        return names, np.vstack([ngrams, listed, np.zeros((len(asides), 2)), self.intercepts])
 
     def has_seen(self, texts: Corpus) -> bool:
         return overlap.recognised(texts, self.sketch)
@@ -171,14 +194,13 @@ class GeneralModel(Storable):
 
     @cached_property
     def _reader(self) -> Reader:
-        stem, word_ids, entry_id = (
-            self.language.stemmer(),
-            self.index.word_ids,
-            self._matcher.entry_id,
-        )
-        return Reader(
-            self.language, True, lambda word: (word_ids.get(stem(word), -1), entry_id(word))
-        )
+        stem, meant = self.language.stemmer(), speller(self.language)
+        word_ids, entry_id = self.index.word_ids, self._matcher.entry_id
+
+        def ids_of(word: str) -> tuple[int, int]:
+            return word_ids.get(stem(meant(word)), -1), entry_id(word)
+
+        return Reader(self.language, True, ids_of)
 
 
 def _figures(*arguments: object) -> np.ndarray:
@@ -203,29 +225,25 @@ def _find(
     """The figures, and if asked for, the other fields of `_Details`."""
     texts = read(ids, offsets, rows, patterns)
     size, count = len(texts.roles), len(offsets) - 1
-    negated = negated_words(texts.roles, texts.offsets, _NEGATION_REACH)
-    sides = contrast_sides(texts.traits, texts.offsets)
-
-    codes, stress = np.empty((orders, size), np.int32), np.empty(size)
-    find_ngrams(texts.word_ids, texts.offsets, ngrams, codes)
+    negated = negated_or_denied(texts.roles, texts, _NEGATION_REACH)
+    spans, negated_spans = find_entries(texts, entries, np.True_, _NEGATION_REACH)
+    sides, stress = contrast_sides(texts.traits, texts.offsets), np.empty(size)
     for at in range(size):
         stress[at] = 1 + _CONTRAST * int(sides[at])
-        # An idiom has said that this word does not mean what it usually does.
-        if texts.muted[at]:
-            codes[0, at] = -1
-        for order in range(orders if negated[at] else 0):
-            if codes[order, at] >= 0:
-                codes[order, at] += len(weights) // 2
+
+    codes = np.empty((orders + 1, size), np.int32)
+    first_mood = len(weights) - _MOODS * _FEATURES_OF_A_MOOD
+    _find_felt_ngrams(texts, negated, ngrams, first_mood // 2, codes[:orders])
+    _find_moods(texts, spans, negated_spans, valences, first_mood, codes[orders])
     values, columns = np.empty(codes.size), np.empty(codes.size, np.int32)
     pointers = tally(codes, texts.offsets, stress, np.False_, values, columns)
     sums = weighted_sums(values, columns, pointers, weights)
 
-    spans, negated_spans = find_entries(texts, entries, np.True_, _NEGATION_REACH)
     figures, scales = np.empty((count, KNOWS + 1)), np.empty((count, 2))
     shares = _list_shares(texts, spans, negated_spans, valences, stress, figures)
     for text in range(count):
         start, end = texts.offsets[text], texts.offsets[text + 1]
-        brevity = _brevity(end - start)
+        brevity = _brevity(texts.moods, start, end)
         scales[text, LEAN] = brevity / math.sqrt(_USUAL_TOKENS + _PADDING)
         scales[text, STRENGTH] = scales[text, LEAN] * brevity * brevity
         for side in range(2):
@@ -234,12 +252,54 @@ def _find(
 
         knows = figures[text, LISTED_STRENGTH] > 0
         for at in range(start, end):
-            knows |= (codes[0, at] >= 0) & (texts.roles[at] <= NEGATOR)
+            knows |= (codes[0, at] >= 0) & (texts.roles[at] <= NEGATOR) | (codes[orders, at] >= 0)
         figures[text, KNOWS] = knows
 
     values, columns = values[: pointers[-1]], columns[: pointers[-1]]
-    details = values, columns, pointers, scales, codes, negated, spans, negated_spans, shares
-    return figures, details if in_detail else None
+    details = values, columns, pointers, scales, codes, negated, texts.moods
+    return figures, (*details, spans, negated_spans, shares) if in_detail else None
+
+
+@kernel()
+def _find_felt_ngrams(
+    texts: Read, negated: np.ndarray, ngrams: Trie, first_negated: int, codes: np.ndarray
+) -> None:
+    """Fill `codes` with each token's n-grams, but for those that the writer does not assert."""
+    for at in range(len(negated)):
+        is_cue = texts.uses[at] == CUE or (texts.uses[at] == BLAME and texts.moods[at] == DENIED)
+        if is_cue or FELT < texts.moods[at] < DENIED:
+            texts.word_ids[at] = -1
+    find_ngrams(texts.word_ids, texts.offsets, ngrams, codes)
+
+    for at in range(len(negated)):
+        # An idiom has said that this word does not mean what it usually does.
+        if texts.muted[at]:
+            codes[0, at] = -1
+        for order in range(len(codes) if negated[at] else 0):
+            if codes[order, at] >= 0:
+                codes[order, at] += first_negated
+
+
+@kernel()
+def _find_moods(
+    texts: Read,
+    spans: np.ndarray,
+    negated: np.ndarray,
+    valences: np.ndarray,
+    first_mood: int,
+    codes: np.ndarray,
+) -> None:
+    """Fill `codes` with the column among `MOOD_FEATURES` of each cue and each entry in a mood."""
+    for at in range(len(codes)):
+        codes[at] = -1
+        if texts.uses[at] == CUE and texts.moods[at] != ASIDE:
+            codes[at] = first_mood + _FEATURES_OF_A_MOOD * int(texts.moods[at])
+
+    for span in range(len(spans)):
+        at, valence = spans[span, 0], valences[spans[span, 2]]
+        if valence and (texts.moods[at] != FELT or texts.uses[at] in (PRAISE, BLAME)):
+            is_praise = (valence > 0) != negated[span]
+            codes[at] = first_mood + _FEATURES_OF_A_MOOD * int(texts.moods[at]) + 1 + is_praise
 
 
 @kernel()
@@ -262,11 +322,12 @@ def _list_shares(
                 value *= _NEGATED
             if start > offsets[text] and traits[start - 1] & INTENSIFIER:
                 value *= _INTENSIFIED
-            shares[last, LEAN] = value * stress[start]
+            shares[last, LEAN] = as_felt(value, texts.moods[start]) * stress[start]
             mass += abs(shares[last, LEAN])
             last += 1
 
-        brevity, lean, strength = _brevity(offsets[text + 1] - offsets[text]), 0.0, 0.0
+        brevity = _brevity(texts.moods, offsets[text], offsets[text + 1])
+        lean = strength = 0.0
         for span in range(first, last):
             shares[span, LEAN] /= mass + _HALF_MASS
             shares[span, STRENGTH] = abs(shares[span, LEAN]) * brevity
@@ -275,9 +336,12 @@ def _list_shares(
     return shares
 
 
-@kernel(inline="always")
-def _brevity(tokens: int) -> float:
+@kernel()
+def _brevity(moods: np.ndarray, start: int, end: int) -> float:
     """The strength of a long text fades to a constant, where neutral means a mixed verdict."""
+    tokens = 0
+    for at in range(start, end):
+        tokens += moods[at] != ASIDE
     return math.sqrt((_USUAL_TOKENS + _PADDING) / (tokens + _PADDING))
 
 

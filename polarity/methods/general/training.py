@@ -13,7 +13,7 @@ from polarity.languages import Language, read_list
 from polarity.learners import three_way
 from polarity.learners.three_way import Targets
 from polarity.lexical.lexicon import Lexicon
-from polarity.methods.general.model import NEVER_NEUTRAL, GeneralModel, Signals
+from polarity.methods.general.model import MOOD_FEATURES, NEVER_NEUTRAL, GeneralModel, Signals
 from polarity.resources import word_lists
 from polarity.text import overlap
 from polarity.text.corpus import Corpus, lowered
@@ -130,8 +130,12 @@ class _NgramLearner:
     ) -> None:
         self.targets, self.random = targets, random
         self.offsets = signals.listed * _LEXICON_PRIOR
-        same = eye_array(signals.ngrams.shape[1] // 2)
-        self.ties = [bmat([[same, None], [share * same, same]], "csr") for share in _NEGATED_SHARES]
+        moods = eye_array(len(MOOD_FEATURES))
+        same = eye_array((signals.ngrams.shape[1] - len(MOOD_FEATURES)) // 2)
+        self.ties = [
+            bmat([[same, None, None], [share * same, same, None], [None, None, moods]], "csr")
+            for share in _NEGATED_SHARES
+        ]
         biases = eye_array(sources.max() + 1, format="csr")[sources]
         self.lean, self.strength = (
             csr_array(hstack([diags_array(scale) @ signals.ngrams @ tie, biases], "csr"))

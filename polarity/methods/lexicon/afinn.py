@@ -10,7 +10,7 @@ from polarity.core.parameters import Count, parameters
 from polarity.errors import NotApplicable
 from polarity.languages import Language
 from polarity.lexical import packaged
-from polarity.lexical.lexicon import Valences
+from polarity.lexical.lexicon import Valences, aside_names
 from polarity.lexical.matching import summed_valences
 from polarity.methods.lexicon.valence import ValenceScorer
 from polarity.model.explanation import BIAS
@@ -82,15 +82,19 @@ class AfinnScorer(ValenceScorer):
                 sums[doubtful[rows]] = model.sums(texts.take(doubtful[rows])) if model else 0
         return sums
 
-    def evidence(self, text: Corpus) -> Evidence | None:
+    def evidence(self, text: Corpus) -> Evidence:
         for model, _ in self._foreign(text) if self._figures(text)[0, 2] else ():
             return model.evidence(text) if model else ([BIAS], self.intercepts_[None])
-        return super().evidence(text)
+
+        names, parts = super().evidence(text)
+        reading = Reading.of(text, self.language_, self.rules)
+        asides = aside_names(reading.words, reading.read.moods)
+        return [*asides, *names], np.pad(parts, [(len(asides), 0), (0, 0)])
 
     def valences(self, texts: Corpus) -> Valences:
         reading = Reading.of(texts, self.language_, self.rules)
         found = self.resources_["lexicon"].valences(reading, self.inflections, self.negation_reach)
-        return found._replace(values=found.values * np.where(found.negated, self.negation, 1.0))
+        return found.felt(self.negation)
 
     def feature_weights(self) -> tuple[Any, np.ndarray]:
         words, values = zip(*self.resources_["lexicon"].items(), strict=True)

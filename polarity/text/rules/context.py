@@ -1,6 +1,6 @@
-"""The rules that look at a word's neighbours: names, idioms, negation and contrast.
+"""What the rules know of each token, and the two oldest rules: negation and contrast.
 
-Each is a loop over the rows that `words.py` makes. Negation follows Das and Chen (2001).
+Each rule is a loop over the rows that `words.py` makes. Negation follows Das and Chen (2001).
 """
 
 from typing import NamedTuple
@@ -36,17 +36,17 @@ COPULA = 1 << 7
 INTENSIFIER = 1 << 8
 CONTRAST = 1 << 9
 SENTENCE_END = 1 << 10
+CONJUNCTION = 1 << 11
+#: A comma, a colon or a dash.
+PAUSE = 1 << 12
+#: Set by `read`, on the first token of a text.
+OPENS_TEXT = 1 << 13
 
-#: What an idiom does to its words: they do not negate, count for nothing, end a negation, or are
-#: exempt from all three.
-AFFIRM, MUTE, STOP, KEEP = 1, 2, 4, 8
-#: The symbols of the words and of the punctuation marks that no idiom names.
-OTHER_WORD, OTHER_MARK = 0, 1
-
-
-#: A language's idioms as one row of slots, which `idioms.py` makes, and then by the name symbols of
-#: two words, whether they follow a name. Each call would take longer to check a named tuple.
-Patterns = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+#: Whether a word's opinion is the writer's own, here and now. Where two apply, the later wins.
+FELT, ASKED, CONCEDED, PAST, ELSEWHERE, WISHED, DENIED, CONFIRMED, ASIDE = range(9)
+#: What a phrase makes of one of its words: nothing, the start of an opinion, or its silent rest.
+#: A cue is the word that sets a mood.
+ORDINARY, PRAISE, BLAME, SILENT, CUE = range(5)
 
 
 class Read(NamedTuple):
@@ -61,153 +61,10 @@ class Read(NamedTuple):
     roles: np.ndarray
     #: Whether an idiom makes it count for nothing.
     muted: np.ndarray
-
-
-@kernel()
-def read(ids: np.ndarray, offsets: np.ndarray, flat_rows: np.ndarray, patterns: Patterns) -> Read:
-    rows = flat_rows.reshape((len(flat_rows) // WIDTH, WIDTH))
-    chosen, origins, new_offsets = _names_and_parts(ids, offsets, rows, patterns[-1])
-
-    size = new_offsets[-1]
-    word_ids, entry_ids = np.empty(size, np.int32), np.empty(size, np.int32)
-    traits, symbols = np.empty(size, np.int32), np.empty(size, np.int32)
-    roles, muted = np.empty(size, np.uint8), np.empty(size, np.uint8)
-    for at in range(size):
-        row = chosen[at]
-        word_ids[at], entry_ids[at] = rows[row, WORD_ID], rows[row, ENTRY_ID]
-        traits[at], symbols[at] = rows[row, TRAITS], rows[row, IDIOM_SYMBOL]
-        roles[at], muted[at] = rows[row, ROLE], 0
-
-    _apply_idioms(symbols, new_offsets, patterns, roles, muted)
-    return Read(new_offsets, origins[:size], word_ids, entry_ids, traits, roles, muted)
-
-
-@kernel()
-def _names_and_parts(
-    ids: np.ndarray, offsets: np.ndarray, rows: np.ndarray, follow_name: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The row of each token that is read, the token that it came from, and the texts' offsets."""
-    size = longest = 0
-    for text in range(len(offsets) - 1):
-        longest = max(longest, offsets[text + 1] - offsets[text])
-        for at in range(offsets[text], offsets[text + 1]):
-            size += max(int(rows[ids[at], PARTS]), 1)
-
-    chosen, origins = np.empty(size, np.int32), np.empty(size, np.int32)
-    new_offsets = np.empty(len(offsets), np.int64)
-    words, is_name = np.empty(longest, np.int32), np.empty(longest, np.uint8)
-    filled = new_offsets[0] = 0
-    for text in range(len(offsets) - 1):
-        count = np.int64(0)
-        for at in range(offsets[text], offsets[text + 1]):
-            if rows[ids[at], PARTS] != IS_PART:
-                words[count] = ids[at]
-                count += 1
-        _mark_names(words, count, rows, follow_name, is_name)
-
-        for at in range(count):
-            first, parts = words[at], 1
-            if is_name[at]:
-                first = NAME_ROW
-            elif rows[first, PARTS]:
-                first, parts = first + 1, rows[first, PARTS]
-            for part in range(parts):
-                chosen[filled], origins[filled] = first + part, offsets[text] + at
-                filled += 1
-        new_offsets[text + 1] = filled
-    return chosen, origins, new_offsets
-
-
-@kernel()
-def _mark_names(
-    words: np.ndarray, count: int, rows: np.ndarray, follow_name: np.ndarray, is_name: np.ndarray
-) -> None:
-    """Mark the words with a capital inside a clause, unless all have one, as in a title."""
-    start, has_small = 0, False
-    for at in range(count + 1):
-        if at < count:
-            is_name[at] = False
-        if at == count or rows[words[at], ROLE] > NEGATOR:
-            if not has_small:
-                for earlier in range(start, at):
-                    is_name[earlier] = False
-            start, has_small = at + 1, False
-            continue
-
-        traits = rows[words[at], TRAITS]
-        if not rows[words[at], CAPITAL]:
-            has_small = has_small or not traits & FUNCTION_WORD
-        elif at > start and not traits & (FUNCTION_WORD | LEADS_VERDICT | SHOUTED):
-            is_name[at] = not rows[words[at - 1], TRAITS] & LEADS_VERDICT
-
-    for at in range(count):
-        is_listed = rows[words[at], TRAITS] & FIRST_NAME and rows[words[at], CAPITAL]
-        if is_listed and _is_first_name(words, count, at, rows, follow_name):
-            is_name[at] = True
-
-
-@kernel()
-def _is_first_name(
-    words: np.ndarray, count: int, at: int, rows: np.ndarray, follow_name: np.ndarray
-) -> bool:
-    """Whether a word such as "Hope" is a name here, where any other capital would not be."""
-    if rows[words[at], TRAITS] & POSSESSIVE:
-        return True
-    if at > 0 and rows[words[at - 1], TRAITS] & COPULA:
-        return True
-    if at + 1 == count:
-        return False
-
-    after = words[at + 1]
-    if rows[after, TRAITS] & FOLLOWS_NAME:
-        return True
-    # A capital marks a name such as "Mohammed", whose ending is no verb's.
-    if rows[after, TRAITS] & ENDS_AS_VERB and not rows[after, CAPITAL]:
-        return True
-    if at + 2 == count:
-        return False
-    return follow_name[rows[after, NAME_SYMBOL], rows[words[at + 2], NAME_SYMBOL]]
-
-
-@kernel()
-def _apply_idioms(
-    symbols: np.ndarray,
-    offsets: np.ndarray,
-    patterns: Patterns,
-    roles: np.ndarray,
-    muted: np.ndarray,
-) -> None:
-    """Change `roles` and `muted` as the idioms say. `muted` holds their actions meanwhile."""
-    fits, first_opened, opened, starts, slots, _ = patterns
-    places = np.empty(len(slots), np.int64)
-    for text in range(len(offsets) - 1):
-        end = offsets[text + 1]
-        for start in range(offsets[text], end):
-            for option in range(first_opened[symbols[start]], first_opened[symbols[start] + 1]):
-                first, last = starts[opened[option]], starts[opened[option] + 1]
-                at, slot, skipped = start, first, 0
-                while slot < last:
-                    # The end of a text is as good as a punctuation mark, and no gap crosses either.
-                    symbol = symbols[at] if at < end else OTHER_MARK
-                    if fits[symbol, slot]:
-                        places[slot], slot, skipped = at, slot + 1, 0
-                    elif skipped < slots[slot, 0] and symbol != OTHER_MARK:
-                        skipped += 1
-                    else:
-                        break
-                    at += 1
-                for filled in range(first, last if slot == last else first):
-                    if places[filled] < end:
-                        muted[places[filled]] |= slots[filled, 1]
-
-    for at in range(len(roles)):
-        actions, muted[at] = muted[at], False
-        if 0 < actions < KEEP:
-            muted[at] = actions & MUTE != 0
-            if actions & STOP:
-                roles[at] = PUNCTUATION
-            elif roles[at] == NEGATOR and actions & (AFFIRM | MUTE):
-                roles[at], muted[at] = WORD, True
+    #: From `FELT` to `ASIDE`.
+    moods: np.ndarray
+    #: From `ORDINARY` to `CUE`.
+    uses: np.ndarray
 
 
 @kernel()
@@ -227,6 +84,16 @@ def negated_words(roles: np.ndarray, offsets: np.ndarray, reach: int) -> np.ndar
 
 
 @kernel()
+def negated_or_denied(roles: np.ndarray, texts: Read, reach: int) -> np.ndarray:
+    """As `negated_words`, and the other way round where a phrase denies a whole clause."""
+    negated = negated_words(roles, texts.offsets, reach)
+    for at in range(len(roles)):
+        if texts.moods[at] == DENIED and roles[at] <= NEGATOR:
+            negated[at] = not negated[at]
+    return negated
+
+
+@kernel()
 def counted_entries(
     spans: np.ndarray, texts: Read, heeds_negators: bool, reach: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -240,7 +107,12 @@ def counted_entries(
         roles[at] = texts.roles[at]
     for span in range(len(spans)):
         start, end = spans[span, 0], spans[span, 1]
-        if heeds_negators and end - start == 1:
+        if texts.uses[start] in (PRAISE, BLAME):
+            if _is_answer(texts, start) and count and _is_denied(texts, spans[count - 1, 0], start):
+                continue
+            while end < len(roles) and texts.uses[end] == SILENT:
+                end += 1
+        elif heeds_negators and end - start == 1:
             if texts.muted[start] or roles[start] == NEGATOR:
                 continue
         elif heeds_negators:
@@ -250,11 +122,26 @@ def counted_entries(
         spans[count, 0], spans[count, 1], spans[count, 2] = start, end, spans[span, 2]
         count += 1
 
-    by_token = negated_words(roles, texts.offsets, reach)
+    by_token = negated_or_denied(roles, texts, reach)
     negated = np.empty(count, np.bool_)
     for span in range(count):
-        negated[span] = by_token[spans[span, 0]]
+        negated[span] = by_token[spans[span, 0]] and not _is_answer(texts, spans[span, 0])
     return spans[:count], negated
+
+
+@kernel()
+def _is_answer(texts: Read, at: int) -> bool:
+    """Whether this is the "no" that denies the clause before it. Other such blame is muted."""
+    return texts.uses[at] == BLAME and not texts.muted[at]
+
+
+@kernel()
+def _is_denied(texts: Read, start: int, end: int) -> bool:
+    """Whether one denial in one text covers all these tokens."""
+    for at in range(end, start - 1, -1):
+        if texts.moods[at] != DENIED or (at > start and texts.traits[at] & OPENS_TEXT):
+            return False
+    return True
 
 
 @kernel()

@@ -11,17 +11,59 @@ from polarity.text.corpus import Corpus, lowered
 from polarity.text.interning import renumber
 from polarity.text.kernels.table import BoundedTable, TokenTable
 from polarity.text.rules import context
-from polarity.text.rules.context import IS_PART, UNLIMITED, WIDTH, WORD_ID, Patterns
-from polarity.text.rules.idioms import Idioms
+from polarity.text.rules.context import (
+    ENTRY_ID,
+    FELT,
+    IDIOM_SYMBOL,
+    IS_PART,
+    OPENS_TEXT,
+    ORDINARY,
+    ROLE,
+    TRAITS,
+    UNLIMITED,
+    WIDTH,
+    WORD_ID,
+    Read,
+)
+from polarity.text.rules.idioms import OTHER_WORD, Idioms, Patterns, apply_idioms
+from polarity.text.rules.names import names_and_parts
 from polarity.text.rules.words import NAME, word_rules
+from polarity.utils.compiling import kernel
 
 # A row has what is true of the word in its language, and then its two ids.
 _FACTS, _IDS = Struct(f"{WORD_ID}i"), Struct("2i")
-_ORDINARY_WORD = _FACTS.pack(0, 0, context.WORD, 0, 0, context.OTHER_WORD)
+_ORDINARY_WORD = _FACTS.pack(0, 0, context.WORD, 0, 0, OTHER_WORD)
+
+
+@kernel()
+def read(ids: np.ndarray, offsets: np.ndarray, flat_rows: np.ndarray, patterns: Patterns) -> Read:
+    """Apply every rule that needs no word list to the rows that a `Reader` gives."""
+    rows = flat_rows.reshape((len(flat_rows) // WIDTH, WIDTH))
+    chosen, origins, new_offsets = names_and_parts(ids, offsets, rows, patterns[-1])
+
+    size = new_offsets[-1]
+    word_ids, entry_ids = np.empty(size, np.int32), np.empty(size, np.int32)
+    traits, symbols = np.empty(size, np.int32), np.empty(size, np.int32)
+    roles, muted = np.empty(size, np.uint8), np.empty(size, np.uint8)
+    moods, uses = np.empty(size, np.uint8), np.empty(size, np.uint8)
+    for at in range(size):
+        row = chosen[at]
+        word_ids[at], entry_ids[at] = rows[row, WORD_ID], rows[row, ENTRY_ID]
+        traits[at], symbols[at] = rows[row, TRAITS], rows[row, IDIOM_SYMBOL]
+        roles[at], muted[at], moods[at], uses[at] = rows[row, ROLE], 0, FELT, ORDINARY
+    for start in new_offsets:
+        if start < size:
+            traits[start] |= OPENS_TEXT
+
+    texts = Read(
+        new_offsets, origins[:size], word_ids, entry_ids, traits, roles, muted, moods, uses
+    )
+    apply_idioms(symbols, texts, patterns)
+    return texts
 
 
 class Reader:
-    """Gives texts as the rows that `context.read` takes, with a model's own ids in them.
+    """Gives texts as the rows that `read` takes, with a model's own ids in them.
 
     `ids_of` gives a word's `WORD_ID` and `ENTRY_ID`. Without `rules`, there are no names, parts or
     idioms.
@@ -69,16 +111,16 @@ class Reading:
         numbers: dict[str, int] = {}
         reader = Reader(language, rules, lambda word: (numbers.setdefault(word, len(numbers)), -1))
         self.language, self.rules = language, reader.rules
-        read = context.read(*reader.tokens(texts.encoded()), reader.patterns)
+        seen = read(*reader.tokens(texts.encoded()), reader.patterns)
 
         #: Marks the tokens of the corpus itself that are names.
         self.is_name = np.zeros(len(texts.ids), bool)
-        self.is_name[read.origins[read.word_ids == numbers[NAME]]] = True
-        used = renumber(read.word_ids, len(numbers)).tolist()
+        self.is_name[seen.origins[seen.word_ids == numbers[NAME]]] = True
+        used = renumber(seen.word_ids, len(numbers)).tolist()
         words = list(map(list(numbers).__getitem__, used))
-        self.words = Corpus(texts.texts, read.word_ids, read.offsets, words, None, texts.edition)
+        self.words = Corpus(texts.texts, seen.word_ids, seen.offsets, words, None, texts.edition)
         # A corpus keeps its reading, so the arrays that are not needed again make room.
-        self.read = read._replace(entry_ids=read.word_ids, traits=read.word_ids)
+        self.read = seen._replace(entry_ids=seen.word_ids)
 
     @classmethod
     def of(cls, texts: Corpus, language: Language, rules: bool = True) -> Reading:
@@ -114,5 +156,6 @@ def contrast(corpus: Corpus, language: Language) -> np.ndarray:
 
 @lru_cache(maxsize=32)
 def _idioms_of(language: Language, rules: bool) -> tuple[Idioms, Patterns]:
-    idioms = Idioms(language["idioms"] if rules else {})
-    return idioms, idioms.patterns(word_rules(language).follow_name)
+    words = word_rules(language)
+    idioms = Idioms(language["idioms"] | language["scopes"] if rules else {}, words.role)
+    return idioms, idioms.patterns(words.follow_name)

@@ -18,6 +18,7 @@ SENTENCE_ENDS = frozenset([".", "!", "?", "!!", "??", "?!", tokens.BREAK])
 
 # Quotation marks and signs inside a clause neither take the prefix nor end the scope.
 _TRANSPARENT = (*"\"'$%&/+=#@*€£", tokens.URL, tokens.USER)
+_PAUSES = (",", ":", ";", "-", "--", "...")
 _SHORTEST_VERB = 5
 
 
@@ -103,6 +104,8 @@ def _listed_traits(language: Language) -> dict[str, int]:
         context.INTENSIFIER: language["intensifiers"],
         context.CONTRAST: language["contrast"],
         context.SENTENCE_END: SENTENCE_ENDS,
+        context.CONJUNCTION: language["conjunctions"],
+        context.PAUSE: _PAUSES,
     }
     traits: dict[str, int] = defaultdict(int)
     for trait, words in words_by_trait.items():

@@ -50,6 +50,8 @@ SIZES = {
     "tweet-extraction": 27_480,
     "pros-cons": 45_867,
     "product-reviews": 3_758,
+    "dynasent": 8_640,
+    "cebab": {"train": 9_848, "dev": 1_673, "test": 1_689},
     **{name: {"train": 1_839, "dev": 324, "test": 870} for name in UMSAB},
 }
 

@@ -1,0 +1,81 @@
+"""Typing errors: an unknown word that is one slip away from a common one reads as that word.
+
+Candidates are found by deleting one letter from both words, as in SymSpell. Its Python port and
+RapidFuzz took three to four times as long, which was a third of the time of scoring tweets.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from os.path import commonprefix
+
+from polarity.languages import Language, read_list
+
+#: Shorter words are as often abbreviations, and nearly all are one slip from something.
+SHORTEST = 4
+_LONGEST = 24
+_DOUBLED = re.compile(r"(.)(?=\1)")
+
+
+class CommonWords:
+    """Words that a slip may stand for, commonest first."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = list(words)
+        self._ranks: dict[str, list[int]] = defaultdict(list)
+        self._by_letters = {_undoubled(word): word for word in reversed(self._words)}
+        for rank, word in enumerate(self._words):
+            for shortened in _deletions(word):
+                self._ranks[shortened].append(rank)
+
+    def nearest(self, word: str) -> str | None:
+        """The likeliest of those that are one slip away, or that double other letters."""
+        keys = self._ranks.keys() & _deletions(word)
+        if keys:
+            ranks = sorted({rank for key in keys for rank in self._ranks[key]})
+            near = [self._words[rank] for rank in ranks if _is_one_slip(word, self._words[rank])]
+            # A wrong letter is the rarest slip: "usless" is "useless", and not "unless".
+            if near:
+                return min(
+                    near,
+                    key=lambda other: len(other) == len(word) and sorted(other) != sorted(word),
+                )
+        return self._by_letters.get(_undoubled(word))
+
+
+def speller(language: Language) -> Callable[[str], str]:
+    """Gives the word that was meant, which is mostly the word itself."""
+    return _speller(language.code) if language.mends_slips else str
+
+
+@cache
+def _speller(code: str) -> Callable[[str], str]:
+    listed = read_list(code, "spellings")
+    common = cache(lambda: CommonWords(word for word, is_common in listed.items() if is_common))
+    # A model asks twice in a row: for its n-grams, and for its word list.
+    nearest = lru_cache(maxsize=8)(lambda word: common().nearest(word))
+
+    def meant(word: str) -> str:
+        if word in listed or not (SHORTEST <= len(word) <= _LONGEST and word.isalpha()):
+            return word
+        return nearest(word) or word
+
+    return meant
+
+
+def _deletions(word: str) -> list[str]:
+    """The word without each of its letters in turn, and whole."""
+    return [word[:at] + word[at + 1 :] for at in range(len(word) + 1)]
+
+
+def _undoubled(word: str) -> str:
+    return _DOUBLED.sub("", word)
+
+
+def _is_one_slip(typed: str, meant: str) -> bool:
+    """Whether a letter was added, left out, replaced, or swapped with the next."""
+    same = len(commonprefix([typed, meant]))  # noqa: RUF071
+    typed, meant = typed[same:], meant[same:]
+    is_swap = typed[:2] == meant[:2][::-1] and typed[2:] == meant[2:]
+    return is_swap or typed[1:] in (meant, meant[1:]) or typed == meant[1:]
