@@ -26,7 +26,7 @@ validation:
 nav:
   - index.md
   - Tutorials: [tutorial-analyst.md, tutorial-researcher.md, tutorial-plugin.md, choosing.md]
-  - Your texts: [general.md, summary.md, aspects.md, privacy.md, models.md, data.md, columns.md]
+  - Your texts: [general.md, meaning.md, summary.md, aspects.md, privacy.md, models.md, data.md, columns.md]
   - Comparing methods: [evaluation.md, fairness.md, ageing.md, behaviour.md, why.md, reports.md, corpora.md, plugins.md]
   - Methods: [methods.md, text.md, vectors.md, neural.md, ratings.md, lexicons.md]
   - Measurements: [results.md, ablations.md, speed.md]

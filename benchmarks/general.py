@@ -4,14 +4,19 @@ python benchmarks/general.py left-out   train without each corpus in turn, and s
 python benchmarks/general.py peers      against VADER, TextBlob, AFINN and DistilBERT
 python benchmarks/general.py swaps      whether a name, gender, nationality or religion matters
 python benchmarks/general.py few        hybrid with 25 to 200 labels, against general alone
+python benchmarks/general.py meaning    failures on templates written without sight of the rules
+python benchmarks/general.py noise      labels changed by greetings, footers and typing errors
 
 `peers` includes DistilBERT where torch and transformers are installed.
 """
 
 import argparse
+import random
 import re
 import time
 from importlib.util import find_spec
+from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 from afinn import Afinn
@@ -22,15 +27,21 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import polarity
 from polarity import Corpus, Dataset
+from polarity.bench.behaviour.suite import Suite
+from polarity.bench.behaviour.templates import read_cases
 from polarity.bench.splitting.protocols import part_of
 from polarity.labels import polarities
 from polarity.methods.general.model import GENERAL
 from polarity.text.overlap import shared_texts
+from polarity.utils.files import lexicons_folder
 
 MIX = [
     *("semeval-2017", "goemotions", "tweet-extraction", "vader-tweets", "vader-amazon"),
-    *("product-reviews", "vader-nyt", "clothing", "pros-cons", "skytrax", "imdb"),
+    *("product-reviews", "vader-nyt", "clothing", "pros-cons", "imdb", "dynasent", "cebab"),
+    str(lexicons_folder() / "en" / "model-labelled.tsv"),
 ]
+# The last three of the mix have no figure, and these two are never trained on.
+SCORED = [*MIX[:-3], "skytrax", "absa-restaurants"]
 NAMES = np.array(["negative", "neutral", "positive"])
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 SWAPS = {
@@ -92,7 +103,7 @@ def calibration_error(data, model):
 def left_out():
     mix, peer, rows = [load(name) for name in MIX], vader(), []
     encoded = [Corpus.of(data.texts) for data in mix]
-    for data in [*mix, load("absa-restaurants")]:
+    for data in map(load, SCORED):
         test, texts = sample(data, 4000), Corpus.of(data.texts)
         # Two of the corpora share sentences, so each takes the other out with it.
         apart = [shared_texts(texts, other)[0].mean() < 0.05 for other in encoded]
@@ -102,7 +113,7 @@ def left_out():
         mine = macro_f1(test, model.predict(test.texts))
         rows.append([theirs, mine, mine - theirs, calibration_error(test, model)])
         print(data.name, len(rest), np.round(rows[-1], 1), flush=True)
-    names = [*MIX, "absa-restaurants", "mean"]
+    names = [*SCORED, "mean"]
     table = [[name, *row] for name, row in zip(names, [*rows, np.mean(rows, 0)], strict=True)]
     print(
         tabulate(
@@ -190,8 +201,50 @@ def few():
     print(tabulate(rows, ["macro F1, then accuracy", *columns, *columns], floatfmt=".1f"))
 
 
+def meaning():
+    suite = Suite(read_cases(Path(__file__).with_name("unseen-templates.txt")))
+    columns = {}
+    for name in ("general", "afinn", "wordnet", "vader"):
+        answers = polarity.load_model(name, language="en").predict(suite.texts).tolist()
+        rates = suite.failure_rates(answers, NAMES.tolist())
+        failed = [100 * rate["failed"] for rate in rates]
+        columns["kind"] = [*(rate["name"] for rate in rates), "mean"]
+        columns[name] = [*failed, np.mean(failed)]
+    print(tabulate(columns, "keys", "github", floatfmt=".1f"))
+
+
+def with_a_slip(text, chance):
+    """One word of four letters or more has a letter dropped, doubled, replaced or swapped."""
+    word = chance.choice(list(re.finditer(r"[A-Za-z]{4,}", text)))
+    at = chance.randrange(word.start() + 1, word.end() - 1)
+    first, second = text[at : at + 2]
+    slips = [second, first * 2 + second, chance.choice(ascii_lowercase) + second, second + first]
+    return text[:at] + chance.choice(slips) + text[at + 2 :]
+
+
+def noise():
+    """Each text gets one of the additions of the unseen templates, or one typing error."""
+    texts = [text for name in ("absa-restaurants", "rt") for text in sample(load(name), 1000).texts]
+    texts = [text for text in texts if re.search(r"[A-Za-z]{4}.*[.!?]$", text)]
+    cases, chance = read_cases(Path(__file__).with_name("unseen-templates.txt")), random.Random(0)
+
+    changed = {"Typing errors": [with_a_slip(text, chance) for text in texts]}
+    for kind in ("Greetings and sign-offs", "Footers"):
+        frames = [
+            case.text.split(case.original, 1)
+            for case in cases
+            if case.capability == kind and case.original and case.original in case.text
+        ]
+        changed[kind] = [text.join(chance.choice(frames)) for text in texts]
+
+    model = polarity.load_model("general")
+    for kind, others in changed.items():
+        share = np.mean(model.predict(others) != model.predict(texts))
+        print(f"{kind}: {share:.1%} of {len(texts):,} labels change")
+
+
 if __name__ == "__main__":
-    parts = {"left-out": left_out, "peers": peers, "swaps": swaps, "few": few}
+    parts = {"left-out": left_out} | {f.__name__: f for f in (peers, swaps, few, meaning, noise)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parts[parser.parse_args().part]()

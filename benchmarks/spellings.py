@@ -37,8 +37,9 @@ def texts_with_each_word():
 
 def dictionary(used):
     lemmas = set(wordnet._open(fetch(RESOURCES["wordnet"].files[0])).all_lemma_names())
-    forms = {form for lemma in lemmas for form in (f"{lemma}s", *tags.regular_forms(lemma))}
-    return lemmas | forms & used | tokens.word_counts().keys()
+    forms = {form for lemma in lemmas for form in tags.regular_forms(lemma)}
+    plurals = {f"{lemma}s" for lemma in lemmas}
+    return lemmas | forms & used | plurals | tokens.word_counts().keys()
 
 
 def names_and_rule_words():

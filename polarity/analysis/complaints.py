@@ -13,7 +13,6 @@ from polarity.aspects.clauses import split_clauses
 from polarity.aspects.examples import typical
 from polarity.labels import polarities
 from polarity.stats.significance import fisher_p_values, holm
-from polarity.text.ignoring import without
 from polarity.text.personal import Usage
 
 # Past this much text of one sign, topics are counted in a random sample of it.
@@ -61,10 +60,7 @@ class Topics:
         )
         signs = np.full(len(clause), sign)
         if judge.ready is not None and len(clause) and polarities(list(judge.ready.classes_)):
-            judged, back = np.unique(clause, return_inverse=True)
-            signs = scoring.judge(judge.ready, without(clauses.texts.take(judged), judge.ignore))[
-                back
-            ]
+            signs = scoring.judge_mentions(judge.ready, clauses, mentions.starts, judge.ignore)
         # A text of several clauses may praise one thing and blame another.
         alone = np.bincount(clauses.review)[clauses.review[clause]] <= _FEW_CLAUSES
         counted = (signs == sign) | ((signs == 0) & (alone | is_event[topic]))

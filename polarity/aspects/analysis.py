@@ -19,7 +19,7 @@ from polarity.labels import NEGATIVE, NEUTRAL, POSITIVE
 from polarity.languages import Language
 from polarity.text import detection
 from polarity.text.corpus import Corpus
-from polarity.text.ignoring import Ignored, without
+from polarity.text.ignoring import Ignored
 
 TOP, EXAMPLES = 20, 2
 
@@ -96,10 +96,7 @@ def analyse(
         if method is None:
             method = "general" if spoken.is_english else "afinn"
         fitted = scoring.scorer(method, clauses.texts, spoken, training)
-        rows, row_of = np.unique(clause[at], return_inverse=True)
-        judged = without(clauses.texts.take(rows), ignore)
-        signs = scoring.judge(fitted, judged)[row_of]
-        scoring.judge_exceptions(fitted, clauses, found.starts[at], signs)
+        signs = scoring.judge_mentions(fitted, clauses, found.starts[at], ignore)
         scorer = str(method) if isinstance(method, str | os.PathLike) else type(method).__name__
 
     # The mentions are in order of aspect, so each aspect has one run of them.

@@ -96,9 +96,9 @@ class MentionContext(Storable):
         self, lexicon: Lexicon, words: Corpus, near: np.ndarray, inside: np.ndarray
     ) -> csr_array:
         reading = Reading.of(words, self.language)
-        _, starts, _, values, negated = lexicon.valences(reading, reach=_NEGATION_REACH)
-        at = reading.read.origins[starts]
-        values = values / np.abs(list(lexicon.values())).mean() * ~inside[at]
+        entries = lexicon.valences(reading, reach=_NEGATION_REACH)
+        at, negated = reading.read.origins[entries.starts], entries.negated
+        values = entries.values / np.abs(list(lexicon.values())).mean() * ~inside[at]
         parts = [
             (sign * values).clip(0) * (negated == state) * weight
             for weight in (near[at], 0.3)

@@ -15,6 +15,7 @@ from polarity.languages import Language
 from polarity.model import estimators, resolve
 from polarity.model.scorer import is_fitted, needs_labels
 from polarity.text.corpus import Corpus
+from polarity.text.ignoring import Ignored, without
 from polarity.text.rules.context import CONCEDED, CUE
 from polarity.text.rules.reading import Reading
 
@@ -50,11 +51,19 @@ def judge(model: Any, clauses: Corpus) -> np.ndarray:
     return np.array([signs[label] for label in labels.tolist()], np.int64) * covered
 
 
-def judge_exceptions(model: Any, clauses: Clauses, starts: np.ndarray, signs: np.ndarray) -> None:
+def judge_mentions(model: Any, clauses: Clauses, starts: np.ndarray, ignore: Ignored) -> np.ndarray:
+    """The sign of each mention, given by its token position. It is mostly that of its clause."""
+    rows, row_of = np.unique(clauses.texts.rows[starts], return_inverse=True)
+    signs = judge(model, without(clauses.texts.take(rows), ignore))[row_of]
+    _judge_exceptions(model, clauses, starts, signs)
+    return signs
+
+
+def _judge_exceptions(model: Any, clauses: Clauses, starts: np.ndarray, signs: np.ndarray) -> None:
     """Change the `signs` of the mentions that follow words such as "apart from" and "than".
 
     Such a mention is judged by its own words if they hold an opinion. Otherwise it is the opposite
-    of the rest of its sentence. `starts` are token positions in the clauses.
+    of the rest of its sentence.
     """
     reading = Reading.of(clauses.texts, clauses.language)
     read, words = reading.read, clauses.words

@@ -86,7 +86,7 @@ class AfinnScorer(ValenceScorer):
         for model, _ in self._foreign(text) if self._figures(text)[0, 2] else ():
             return model.evidence(text) if model else ([BIAS], self.intercepts_[None])
 
-        names, parts = super().evidence(text)
+        names, parts = self.valence_evidence(text)
         reading = Reading.of(text, self.language_, self.rules)
         asides = aside_names(reading.words, reading.read.moods)
         return [*asides, *names], np.pad(parts, [(len(asides), 0), (0, 0)])

@@ -73,7 +73,10 @@ class ValenceScorer(Scorer):
     def covered(self, texts: Corpus) -> np.ndarray:
         return self.sums(texts)[:, 1] > 0
 
-    def evidence(self, text: Corpus) -> Evidence:
+    def evidence(self, text: Corpus) -> Evidence | None:
+        return self.valence_evidence(text)
+
+    def valence_evidence(self, text: Corpus) -> Evidence:
         found = self.valences(text)
         return [*found.names(), BIAS], np.vstack([self.class_parts(found.values), self.intercepts_])
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from polarity.errors import PolarityError
-from polarity.text.rules import scopes
 from polarity.text.rules.context import (
     CONJUNCTION,
     CONTRAST,
@@ -14,6 +13,7 @@ from polarity.text.rules.context import (
     WORD,
     Read,
 )
+from polarity.text.rules.scopes import EFFECT, NO_CUE, continued, cue_of, set_moods, set_uses
 from polarity.utils.compiling import kernel
 
 #: What an idiom does to its words: they do not negate, count for nothing, end a negation, or are
@@ -33,7 +33,7 @@ _MARK, _END, _ANY_WORD = "$", "$$", "_"
 _ANYWHERE, _CLAUSE, _LATER_CLAUSE = range(3)
 _ANCHORS = {"^": _CLAUSE, "^^": _LATER_CLAUSE}
 # The columns of a slot, after the three that `scopes` reads.
-_ACTION, _GAP, _IS_OPTIONAL, _ANCHOR = range(3, 7)
+_ACTION, _GAP, _IS_OPTIONAL, _ANCHOR, _KIND = range(3, 8)
 
 
 class Idioms:
@@ -71,27 +71,33 @@ class Idioms:
         return OTHER_MARK if role == PUNCTUATION else OTHER_WORD
 
     def patterns(self, follow_name: np.ndarray) -> Patterns:
-        # Many slots have the same choices.
+        # Many slots have the same choices, and are of one kind.
         kinds = {choices: kind for kind, choices in enumerate(dict.fromkeys(self._choices))}
-        by_kind = np.zeros((len(self._is_mark), len(kinds)), bool)
-        by_ending = {f"*{ending}": self._ending_in(ending) for ending in self.endings}
-        by_sign = {_MARK: self._is_mark, _ANY_WORD: ~self._is_mark, _END: np.array([_TEXT_END])}
+        fits = np.zeros((len(self._is_mark), len(kinds)), bool)
+        wildcards = {f"*{ending}": self._ending_in(ending) for ending in self.endings}
+        wildcards |= {_MARK: self._is_mark, _ANY_WORD: ~self._is_mark, _END: np.array([_TEXT_END])}
         for choices, kind in kinds.items():
             words = self._words(choices)
-            by_kind[[self.symbols[word] for word in words if word in self.symbols], kind] = True
-            for word in (by_ending | by_sign).keys() & words:
-                by_kind[(by_ending | by_sign)[word], kind] = True
-        fits = by_kind.take([kinds[choices] for choices in self._choices], axis=1)
+            fits[[self.symbols[word] for word in words if word in self.symbols], kind] = True
+            for word in wildcards.keys() & words:
+                fits[wildcards[word], kind] = True
 
-        symbols, opened = np.nonzero(fits[:, self._starts[:-1]])
-        # For each symbol, where the idioms that it can open start among `opened`.
+        slots = np.empty((len(self._slots), _KIND + 1), np.int16)
+        slots[:, :_KIND] = np.reshape(self._slots, (-1, _KIND))
+        slots[:, _KIND] = [kinds[choices] for choices in self._choices]
+
+        # The idioms that each symbol can open: first those that need no anchor.
+        starts = np.array(self._starts)
+        by_anchor = np.argsort(slots[starts[:-1], _ANCHOR], kind="stable")
+        symbols, options = np.nonzero(fits[:, slots[starts[by_anchor], _KIND]])
         first_opened = np.searchsorted(symbols, np.arange(len(fits) + 1))
-        slots = np.array(self._slots, np.uint8).reshape(-1, _ANCHOR + 1)
-        return fits, first_opened, opened.copy(), np.array(self._starts), slots, follow_name
+        # As bits, the table stays in the processor's cache.
+        bits = np.packbits(fits, axis=1, bitorder="little")
+        return bits, first_opened, by_anchor[options], starts, slots, follow_name
 
     def _add(self, pattern: str, meaning: str) -> None:
         action = _ACTIONS.get(meaning, 0)
-        cue = scopes.NO_CUE if action else scopes.cue_of(meaning, pattern)
+        cue = NO_CUE if action else cue_of(meaning, pattern)
         parts, gap = pattern.split(), 0
         anchor = _ANCHORS[parts.pop(0)] if parts[0] in _ANCHORS else _ANYWHERE
         for part in parts:
@@ -102,9 +108,9 @@ class Idioms:
             self._choices.append(part[1:-1].strip("[]") if is_optional else part.strip("[]"))
             if "[" in part or "[" not in pattern:
                 self._slots.append((*cue, action, gap, is_optional, anchor))
-                cue = scopes.continued(cue)
+                cue = continued(cue)
             else:
-                self._slots.append((*scopes.NO_CUE, 0, gap, is_optional, anchor))
+                self._slots.append((*NO_CUE, 0, gap, is_optional, anchor))
             gap = gap if is_optional else 0
         self._starts.append(len(self._choices))
 
@@ -134,7 +140,7 @@ def apply_idioms(symbols: np.ndarray, texts: Read, patterns: Patterns) -> None:
         # "Can't recommend it enough" denies nothing.
         if muted[at] & AFFIRM and muted[at] < KEEP:
             cues[at] = -1
-    scopes.set_moods(cues, slots, texts)
+    set_moods(cues, slots, texts)
 
     for at in range(len(roles)):
         actions, muted[at] = muted[at], False
@@ -144,7 +150,7 @@ def apply_idioms(symbols: np.ndarray, texts: Read, patterns: Patterns) -> None:
                 roles[at] = PUNCTUATION
             elif roles[at] == NEGATOR and actions & (AFFIRM | MUTE):
                 roles[at], muted[at] = WORD, True
-    scopes.set_uses(cues, slots, texts)
+    set_uses(cues, slots, texts)
 
 
 @kernel()
@@ -162,11 +168,12 @@ def _match(symbols: np.ndarray, texts: Read, patterns: Patterns, actions: np.nda
             for option in range(first_opened[symbols[start]], first_opened[symbols[start] + 1]):
                 first, last = starts[opened[option]], starts[opened[option] + 1]
                 if slots[first, _ANCHOR] > position:
-                    continue
-                at, slot, skipped = start, first, 0
+                    break
+                places[first], at, slot, skipped = start, start + 1, first + 1, 0
                 while slot < last:
                     # The end of a text is as good as a punctuation mark, and no gap crosses either.
-                    if fits[symbols[at] if at < end else _TEXT_END, slot]:
+                    symbol, kind = symbols[at] if at < end else _TEXT_END, slots[slot, _KIND]
+                    if fits[symbol, kind >> 3] >> (kind & 7) & 1:
                         places[slot], slot, skipped, at = at, slot + 1, 0, at + 1
                     elif slots[slot, _IS_OPTIONAL]:
                         places[slot], slot = end, slot + 1
@@ -178,8 +185,8 @@ def _match(symbols: np.ndarray, texts: Read, patterns: Patterns, actions: np.nda
                 for filled in range(first, last if slot == last else first):
                     at = places[filled]
                     if at < end:
-                        actions[at] |= slots[filled, _ACTION]
-                        if slots[filled, scopes.EFFECT] and filled > cues[at]:
+                        actions[at] |= int(slots[filled, _ACTION])
+                        if slots[filled, EFFECT] and filled > cues[at]:
                             cues[at] = filled
 
             position, has_begun = _ANYWHERE, has_begun or roles[start] <= NEGATOR

@@ -42,9 +42,10 @@ type Cue = tuple[int, int, int]
 NO_CUE: Cue = (0, 0, 0)
 
 # The effects on one word come after the moods.
-_PLAIN, _TURN, _NEGATES, _PRAISES, _BLAMES, _SILENT = range(len(MOODS), len(MOODS) + 6)
+_PLAIN, _RESUMES, _TURN, _NEGATES, _PRAISES, _BLAMES, _SILENT = range(len(MOODS), len(MOODS) + 7)
 _EFFECTS = {mood: effect for effect, mood in enumerate(MOODS) if effect != FELT} | {
     "plain": _PLAIN,
+    "resumes": _RESUMES,
     "turn": _TURN,
     "negator": _NEGATES,
     "praise": _PRAISES,
@@ -95,23 +96,26 @@ def set_moods(cues: np.ndarray, slots: np.ndarray, texts: Read) -> None:
     ends = _scope_ends(cues, slots, texts)
     for text in range(len(offsets) - 1):
         start, end = offsets[text], offsets[text + 1]
-        has_aside = False
+        has_aside, set_aside = False, start
         for cue in range(start, end):
             if cues[cue] < 0 or slots[cues[cue], EFFECT] > ASIDE:
                 continue
             mood, forward = slots[cues[cue], EFFECT], slots[cues[cue], FORWARD]
-            if moods[cue] == ASIDE and moods[end - 1] == ASIDE:
+            if cue < set_aside:
                 continue
             first = _first_governed(ends, texts.traits, start, cue, slots[cues[cue], BACK])
 
-            last = end if forward == _FURTHER else cue + 1
-            while last < min(end, cue + _LONGEST_SCOPE) and forward > ends[last]:
+            last = cue + 1
+            limit = end if forward == _FURTHER else min(end, cue + _LONGEST_SCOPE)
+            while last < limit and forward > ends[last]:
                 last += 1
             # The comma after a greeting goes with it.
             while mood == ASIDE and last < end and texts.traits[last] & (PAUSE | SENTENCE_END):
                 last += 1
 
             has_aside |= mood == ASIDE
+            if forward == _FURTHER:
+                set_aside = last
             for at in range(first, last):
                 moods[at] = max(moods[at], mood)
 
@@ -134,6 +138,8 @@ def _scope_ends(cues: np.ndarray, slots: np.ndarray, texts: Read) -> np.ndarray:
             texts.traits[at] &= ~CONTRAST
         if is_turn or texts.traits[at] & (CONTRAST | SENTENCE_END):
             ends[at] = _SENTENCE
+        if cues[at] >= 0 and slots[cues[at], EFFECT] == _RESUMES:
+            ends[at] = _FURTHER
     return ends
 
 
@@ -157,7 +163,7 @@ def set_uses(cues: np.ndarray, slots: np.ndarray, texts: Read) -> None:
         effect = slots[cues[at], EFFECT] if cues[at] >= 0 else _PLAIN
         if texts.moods[at] == ASIDE:
             texts.roles[at], texts.uses[at] = PUNCTUATION, CUE
-        if effect in (_PLAIN, _TURN, ASIDE):
+        if ASIDE <= effect <= _TURN:
             continue
 
         if texts.roles[at] == NEGATOR or effect > _TURN:

@@ -5,9 +5,8 @@ RapidFuzz took three to four times as long, which was a third of the time of sco
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from os.path import commonprefix
 
 from polarity.languages import Language, read_list
@@ -15,6 +14,8 @@ from polarity.languages import Language, read_list
 #: Shorter words are as often abbreviations, and nearly all are one slip from something.
 SHORTEST = 4
 _LONGEST = 24
+# The shortest words in which a wrong letter, and wrongly doubled ones, are taken for a slip.
+_SHORTEST_REPLACED, _SHORTEST_UNDOUBLED = 5, 8
 _DOUBLED = re.compile(r"(.)(?=\1)")
 
 
@@ -22,26 +23,27 @@ class CommonWords:
     """Words that a slip may stand for, commonest first."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._words = list(words)
-        self._ranks: dict[str, list[int]] = defaultdict(list)
-        self._by_letters = {_undoubled(word): word for word in reversed(self._words)}
-        for rank, word in enumerate(self._words):
-            for shortened in _deletions(word):
-                self._ranks[shortened].append(rank)
+        rarest_first = list(words)[::-1]
+        self._ranks = dict(zip(rarest_first, range(len(rarest_first), 0, -1), strict=True))
+        self._by_deletion = {key: word for word in rarest_first for key in _deletions(word)}
+        undoubled = _DOUBLED.sub("", " ".join(rarest_first)).split()
+        self._by_letters = dict(zip(undoubled, rarest_first, strict=True))
 
     def nearest(self, word: str) -> str | None:
         """The likeliest of those that are one slip away, or that double other letters."""
-        keys = self._ranks.keys() & _deletions(word)
-        if keys:
-            ranks = sorted({rank for key in keys for rank in self._ranks[key]})
-            near = [self._words[rank] for rank in ranks if _is_one_slip(word, self._words[rank])]
-            # A wrong letter is the rarest slip: "usless" is "useless", and not "unless".
-            if near:
-                return min(
-                    near,
-                    key=lambda other: len(other) == len(word) and sorted(other) != sorted(word),
-                )
-        return self._by_letters.get(_undoubled(word))
+        near = [self._by_deletion[key] for key in _deletions(word) if key in self._by_deletion]
+        near = [other for other in near if _is_one_slip(word, other)]
+        if len(word) < _SHORTEST_REPLACED:
+            near = [other for other in near if not _is_replaced(word, other)]
+        if near:
+            return min(near, key=partial(self._unlikelihood, word))
+        if len(word) >= _SHORTEST_UNDOUBLED:
+            return self._by_letters.get(_DOUBLED.sub("", word))
+        return None
+
+    def _unlikelihood(self, typed: str, meant: str) -> tuple[bool, int]:
+        """A wrong letter is the rarest slip: "usless" is "useless", and not "unless"."""
+        return _is_replaced(typed, meant), self._ranks[meant]
 
 
 def speller(language: Language) -> Callable[[str], str]:
@@ -69,8 +71,8 @@ def _deletions(word: str) -> list[str]:
     return [word[:at] + word[at + 1 :] for at in range(len(word) + 1)]
 
 
-def _undoubled(word: str) -> str:
-    return _DOUBLED.sub("", word)
+def _is_replaced(typed: str, meant: str) -> bool:
+    return len(typed) == len(meant) and sorted(typed) != sorted(meant)
 
 
 def _is_one_slip(typed: str, meant: str) -> bool:

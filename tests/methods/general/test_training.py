@@ -93,8 +93,9 @@ def test_bad_requests_name_the_cause(files, run):
         assert (code, cause in notes) == (2, True), notes
 
 
-def test_the_documented_command_rebuilds_the_shipped_model(mirror, run, rt, tmp_path):
-    page = (Path(__file__).parents[3] / "docs" / "general.md").read_text(encoding="utf-8")
+def test_the_documented_command_rebuilds_the_shipped_model(mirror, run, rt, tmp_path, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[3])
+    page = Path("docs", "general.md").read_text(encoding="utf-8")
     [command] = re.findall(r"^polarity (train semeval.*?) -o ", page.replace("\\\n", ""), re.M)
     assert run(*shlex.split(command), "-o", tmp_path / "new.model")[0] == 0
     new, shipped = polarity.load_model(tmp_path / "new.model"), polarity.load_model("general")
