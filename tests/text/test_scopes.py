@@ -114,6 +114,7 @@ def model(request):
         ("Nice lamp. -- Sadly it broke, awful, avoid.", "negative"),
         ("It came. Kind regards, Al. PS: the service was horrible", "negative"),
         ("Please fix this terrible app.", "negative"),
+        ("I can't say enough good things about it", "positive"),
         ("Can someone look, my order arrived damaged?", "negative"),
         ("I didn't feel too safe.", "negative"),
         ("1 out of 5 stars", "negative"),
