@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,8 +11,8 @@ from polarity.bench.behaviour import Suite, load_suite
 from polarity.bench.candidates import Candidate, list_candidates
 from polarity.bench.diagnosis import examples
 from polarity.bench.diagnosis.capabilities import add_behaviour
-from polarity.bench.diagnosis.slice_scores import add_slices
-from polarity.bench.diagnosis.slices import slice_rows
+from polarity.bench.diagnosis.slice_scores import SliceScores
+from polarity.bench.diagnosis.slices import Slicing, slice_by_columns, slice_by_kind
 from polarity.bench.document import Document
 from polarity.bench.execution.answering import is_asked_once
 from polarity.bench.execution.run import run_methods
@@ -88,15 +89,20 @@ class Comparison:
     def run_plan(self, data: Dataset, plan: Plan, outside: Sequence[Predictions] = ()) -> Document:
         """`outside` are further rows, whose answers were given."""
         started = time.perf_counter() - plan.seconds
-        protocol, language = plan.protocol, languages.get(plan.dataset["language"])
+        protocol = plan.protocol
         # These come first, so that a mistake in asking for them costs no training.
-        slicing = slice_rows(protocol, language, self.slices, self.by)
+        groups = slice_by_columns(protocol, self.by)
         suite, omitted = self._suite(plan)
         dev, tuned_on = self._dev(data, protocol)
 
-        run = self._run_seeds(plan, dev, suite)
-        run.predictions += outside
-        document = score(plan, run, started, self.against)
+        # Slices take up the time in which a core would wait: for a worker, and then for the table.
+        with ThreadPoolExecutor(1) as aside:
+            slicing = aside.submit(self._slicing, plan)
+            run = self._run_seeds(plan, dev, suite)
+            run.predictions += outside
+            slices = [*slicing.result().slices, *groups]
+            slice_scores = aside.submit(SliceScores, plan, run.predictions, slices, self.against)
+            document = score(plan, run, started, self.against)
         if self.seeds > 1:
             document["protocol"]["seeds"] = self.seeds
         if self.tune:
@@ -104,9 +110,9 @@ class Comparison:
         if any(row.chosen for row in run.predictions):
             document["protocol"]["tuned_on"] = tuned_on
 
-        document["omitted"] += [*slicing.omitted, *omitted]
-        if slicing.slices:
-            add_slices(document, plan, run.predictions, slicing)
+        document["omitted"] += [*slicing.result().omitted, *omitted]
+        if slices:
+            slice_scores.result().add_to(document)
         if suite is not None:
             add_behaviour(document, protocol, run.predictions, suite)
         document["disagreements"] = examples.disagreements(document, protocol, self.examples)
@@ -124,6 +130,10 @@ class Comparison:
             again = [each for each in candidates if not is_asked_once(each.model, each.family)]
             runs.append(run_methods(redrawn(plan.protocol, seed), again, seed, **self.running))
         return over_seeds(runs)
+
+    def _slicing(self, plan: Plan) -> Slicing:
+        language = languages.get(plan.dataset["language"])
+        return slice_by_kind(plan.protocol, language) if self.slices else Slicing()
 
     def _suite(self, plan: Plan) -> tuple[Suite | None, list[str]]:
         """The behaviour suite, or the reason why there is none."""

@@ -10,8 +10,8 @@ import pytest
 from sklearn.metrics import f1_score
 
 import polarity
-from polarity.bench.diagnosis.slice_scores import add_slices
-from polarity.bench.diagnosis.slices import MOST_GROUPS, slice_rows
+from polarity.bench.diagnosis.slice_scores import SliceScores
+from polarity.bench.diagnosis.slices import MOST_GROUPS, slice_by_kind
 from polarity.bench.plan import make_plan
 from polarity.bench.predictions import Predictions, Run
 from polarity.bench.scoring import score
@@ -87,12 +87,12 @@ def test_shuffled_answers_seldom_give_a_sentence(rt_sample, metric):
     data = rt_sample.take(slice(600))
     protocol = choose_protocol(data, {}, 2, None, (), 0)
     plan = make_plan(data, {}, protocol, metric=metric)
-    slicing, random = slice_rows(protocol, english(), True, ()), np.random.default_rng(0)
+    slicing, random = slice_by_kind(protocol, english()), np.random.default_rng(0)
     alarms = 0
     for _ in range(40):
         rows = [Predictions(name, {"cv": random.permutation(protocol.y)}) for name in "abc"]
         document = score(plan, Run(rows, None, None, {}, 0, {}), 0)
-        add_slices(document, plan, rows, slicing)
+        SliceScores(plan, rows, slicing.slices).add_to(document)
         alarms += bool(document["slice_differences"])
     assert alarms <= 3
 

@@ -1,14 +1,14 @@
 """Each row's score on each slice, and where two rows differ by more than chance."""
 
+from collections import defaultdict
 from math import comb
 
 import numpy as np
 
 from polarity.bench.checks import tested_rows
-from polarity.bench.diagnosis.slices import Slicing
+from polarity.bench.diagnosis.slices import Slice
 from polarity.bench.document import (
     Document,
-    Finished,
     SliceDifference,
     SliceFacts,
     SliceScore,
@@ -23,64 +23,78 @@ from polarity.stats.metrics import Metrics
 _ROUNDS = 300
 
 
-def add_slices(
-    document: Document, plan: Plan, predictions: list[Predictions], slicing: Slicing
-) -> None:
-    scorer = _SliceScorer(document, plan, predictions)
-    for test, rows in plan.protocol.tests.items():
-        facts = document["tests"][test]
-        groups, places = groups_of(facts), np.searchsorted(tested_rows(plan.protocol), rows)
-        facts["slices"] = []
-        for result in ranked(document, test):
-            result["slices"] = []
+class SliceScores:
+    """They need only the answers, so they can be worked out while the table is scored."""
 
-        for part in slicing.slices:
-            mask = part.mask[places]
-            if mask.any():
-                present = np.unique(plan.protocol.y[rows[mask]])
-                facts["slices"].append(
-                    SliceFacts(
-                        name=part.name,
-                        description=part.description,
-                        rows=rows[mask].tolist(),
-                        classes=[plan.protocol.data.classes[at] for at in present],
-                    )
-                )
-                scorer.score(test, part.name, mask, groups[mask])
-    document["slice_differences"] = scorer.beyond_chance()
-
-
-class _SliceScorer:
-    def __init__(self, document: Document, plan: Plan, predictions: list[Predictions]) -> None:
-        self.document, self.protocol = document, plan.protocol
+    def __init__(
+        self,
+        plan: Plan,
+        predictions: list[Predictions],
+        slices: list[Slice],
+        against: str | None = None,
+    ) -> None:
+        self.protocol, self.metric, self.against = plan.protocol, plan.ranked_by, against
         self.metrics = Metrics(plan.protocol.data.classes, true_classes_only=True)
-        self.metric = plan.ranked_by
-        self.answers = {row.method: row.answers for row in predictions}
+        self.facts: dict[str, list[SliceFacts]] = {test: [] for test in plan.protocol.tests}
+        #: By test set and method.
+        self.scores: defaultdict[tuple[str, str], list[SliceScore]] = defaultdict(list)
         self.differences: list[SliceDifference] = []
         self.comparisons = 0
 
-    def score(self, test: str, name: str, mask: np.ndarray, groups: np.ndarray) -> None:
-        """Add one slice's scores to the results of its test set, and test their differences."""
-        results = ranked(self.document, test)
+        for test, rows in plan.protocol.tests.items():
+            groups, methods = groups_of(plan.tests[test]), self._ranked(predictions, test)
+            places = np.searchsorted(tested_rows(plan.protocol), rows)
+            for part in slices:
+                mask = part.mask[places]
+                if mask.any():
+                    self.facts[test].append(self._facts(part, rows[mask]))
+                    self._score(test, methods, part.name, mask, groups[mask])
+
+    def add_to(self, document: Document) -> None:
+        for test, facts in self.facts.items():
+            document["tests"][test]["slices"] = facts
+            for result in ranked(document, test):
+                result["slices"] = self.scores[test, result["method"]]
+        document["slice_differences"] = self._beyond_chance()
+
+    def _ranked(self, predictions: list[Predictions], test: str) -> list[Predictions]:
+        """Those that finished, in the order of the table."""
+        truth = self.protocol.y[self.protocol.tests[test]]
+        scale = Metrics(self.protocol.data.classes), self.metric, truth
+        return sorted(
+            (row for row in predictions if row.stopped is None),
+            key=lambda row: significance.score(*scale, row.answers[test]),
+            reverse=self.metric != "mae",
+        )
+
+    def _facts(self, part: Slice, rows: np.ndarray) -> SliceFacts:
+        classes = [self.protocol.data.classes[at] for at in np.unique(self.protocol.y[rows])]
+        return SliceFacts(
+            name=part.name, description=part.description, rows=rows.tolist(), classes=classes
+        )
+
+    def _score(
+        self, test: str, methods: list[Predictions], name: str, mask: np.ndarray, groups: np.ndarray
+    ) -> None:
+        """Score the methods on one slice of a test set, and test their differences."""
         truth = self.protocol.y[self.protocol.tests[test][mask]]
         # Texts of one class allow no false alarm, so F1 would only inflate the share that's right.
         by_share = self.metric != "mae" and (truth == truth[0]).all()
         scale = self.metrics, "accuracy" if by_share else self.metric, truth
         answers, scores = {}, {}
-        for result in results:
-            method = result["method"]
-            answers[method] = self.answers[method][test][..., mask]
+        for row in methods:
+            method = row.method
+            answers[method] = row.answers[test][..., mask]
             scores[method] = significance.score(*scale, answers[method])
             interval = significance.interval(*scale, answers[method], groups, _ROUNDS, for_few=True)
-            result["slices"].append(
+            self.scores[test, method].append(
                 SliceScore(name=name, texts=len(truth), score=scores[method], interval=interval)
             )
 
         # The scores choose the pairs, so the correction counts all that they might have chosen.
-        against = self.document["protocol"].get("against")
-        self.comparisons += len(results) - 1 if against in scores else comb(len(results), 2)
+        self.comparisons += len(methods) - 1 if self.against in scores else comb(len(methods), 2)
         order = sorted(scores, key=scores.__getitem__, reverse=self.metric != "mae")
-        for better, worse in _pairs(order, results, against):
+        for better, worse in _pairs(order, methods, self.against):
             pair = answers[better], answers[worse]
             difference = SliceDifference(
                 test=test,
@@ -92,7 +106,7 @@ class _SliceScorer:
             )
             self.differences.append(difference)
 
-    def beyond_chance(self) -> list[SliceDifference]:
+    def _beyond_chance(self) -> list[SliceDifference]:
         p_values = [each["p_value"] for each in self.differences]
         untested = [1.0] * (self.comparisons - len(p_values))
         corrected = significance.holm(p_values + untested)
@@ -101,7 +115,7 @@ class _SliceScorer:
         return [each for each in self.differences if each["p_value"] < significance.ALPHA]
 
 
-def _pairs(order: list[str], results: list[Finished], against: str | None) -> list[list[str]]:
+def _pairs(order: list[str], methods: list[Predictions], against: str | None) -> list[list[str]]:
     """Each method beside `against`, or else beside the slice's best. The better one is first.
 
     Without `against`, the best lexicon and the best trained method of the table are a pair too.
@@ -112,8 +126,8 @@ def _pairs(order: list[str], results: list[Finished], against: str | None) -> li
     pairs = [[base, method] for method in order if method != base]
 
     leaders: dict[str, str] = {}
-    for result in results:
-        leaders.setdefault(result["family"], result["method"])
+    for row in methods:
+        leaders.setdefault(row.family, row.method)
     rivals = [leaders[family] for family in ("lexicon", "supervised") if family in leaders]
     if base != against and len(rivals) == 2 and base not in rivals:
         pairs.append(rivals)

@@ -46,23 +46,26 @@ class Slicing:
         self.slices.append(Slice(name, description, mask))
 
 
-def slice_rows(protocol: Protocol, language: Language, by_kind: bool, by: Sequence[str]) -> Slicing:
+def slice_by_kind(protocol: Protocol, language: Language) -> Slicing:
     """No slice depends on a method's answers."""
+    slicing, tested, corpus = Slicing(), tested_rows(protocol), protocol.corpus
+    if len(tested) < len(corpus):
+        corpus = corpus.take(tested)
+    words = lowered(corpus)
+    kinds = word_roles(words, language)
+    lengths = words.lengths - _counts(words, kinds > NEGATOR)
+    _add_grammar(slicing, words, kinds, language)
+    _add_lexicon(slicing, corpus, language)
+    _add_unseen(slicing, _unseen(protocol, words, kinds <= NEGATOR) / np.maximum(lengths, 1))
+    _add_lengths(slicing, lengths)
+    return slicing
+
+
+def slice_by_columns(protocol: Protocol, by: Sequence[str]) -> list[Slice]:
     slicing, tested = Slicing(), tested_rows(protocol)
-    if by_kind:
-        corpus = protocol.corpus
-        if len(tested) < len(corpus):
-            corpus = corpus.take(tested)
-        words = lowered(corpus)
-        kinds = word_roles(words, language)
-        lengths = words.lengths - _counts(words, kinds > NEGATOR)
-        _add_grammar(slicing, words, kinds, language)
-        _add_lexicon(slicing, corpus, language)
-        _add_unseen(slicing, _unseen(protocol, words, kinds <= NEGATOR) / np.maximum(lengths, 1))
-        _add_lengths(slicing, lengths)
     for column in dict.fromkeys(column_named(protocol.data, name) for name in by):
         _add_groups(slicing, column, _groupable(protocol.data)[column][tested].tolist())
-    return slicing
+    return slicing.slices
 
 
 def column_named(data: Dataset, wanted: str) -> str:
