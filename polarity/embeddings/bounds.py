@@ -19,6 +19,8 @@ MARGIN = 2e-5
 _NOTHING = 1e-13
 _EXCLUDED = np.float32(-1e4)
 _TILE = 64
+# So many long references go straight on to Sinkhorn steps, to show the query's usual potentials.
+_SCOUTS = 16
 
 # Each stage of refinement: Sinkhorn steps, the temperature as a share of the mean cost, and the
 # fewest cells that a cost matrix must have for the stage to be cheaper than an exact solve.
@@ -150,13 +152,25 @@ def _dual_value(
         if not demand[i]:
             potentials[i] = _EXCLUDED
     total = 0.0
-    for j, word in enumerate(sources):
-        least = np.float32(4e4)
+    last = len(sources) - 1
+    # Four rows at a time, which are then fetched from memory together. The last may be repeated.
+    for j in range(0, len(sources), 4):
+        a, b = sources[j], sources[min(j + 1, last)]
+        c, d = sources[min(j + 2, last)], sources[min(j + 3, last)]
+        least_a = least_b = least_c = least_d = np.float32(4e4)
         for i in range(width):
-            least = _lesser(least, costs[word, i] - potentials[i])
+            least_a = _lesser(least_a, costs[a, i] - potentials[i])
+            least_b = _lesser(least_b, costs[b, i] - potentials[i])
+            least_c = _lesser(least_c, costs[c, i] - potentials[i])
+            least_d = _lesser(least_d, costs[d, i] - potentials[i])
         for i in range(width):
-            scratch[i] = _lesser(scratch[i], costs[word, i] - least)
-        total += supply[j] * least
+            first_two = _lesser(costs[a, i] - least_a, costs[b, i] - least_b)
+            last_two = _lesser(costs[c, i] - least_c, costs[d, i] - least_d)
+            scratch[i] = _lesser(scratch[i], _lesser(first_two, last_two))
+        total += supply[j] * least_a
+        total += supply[j + 1] * least_b if j + 1 <= last else 0.0
+        total += supply[j + 2] * least_c if j + 2 <= last else 0.0
+        total += supply[j + 3] * least_d if j + 3 <= last else 0.0
     for i in range(width):
         if demand[i]:
             potentials[i] = scratch[i]
@@ -220,6 +234,20 @@ def _sinkhorn(
             potentials[i] += temperature * np.log(scale[i])
 
 
+@compiled(fastmath=True)
+def _add_to_mean(usual: np.ndarray, potentials: np.ndarray, demand: np.ndarray) -> None:
+    """`usual` has the mean potential of each query word, and how many it is the mean of."""
+    # Potentials are fixed only up to a constant.
+    offset = total = 0.0
+    for i in range(len(demand)):
+        offset += demand[i] * (potentials[i] - usual[0, i])
+        total += demand[i]
+    for i in range(len(demand)):
+        if demand[i]:
+            usual[1, i] += 1
+            usual[0, i] += (potentials[i] - offset / total - usual[0, i]) / usual[1, i]
+
+
 @compiled()
 def next_candidates(
     query: np.ndarray,
@@ -231,6 +259,7 @@ def next_candidates(
     heap: np.ndarray,
     stages: np.ndarray,
     potentials: np.ndarray,
+    usual: np.ndarray,
     kernel: np.ndarray,
     schedule: np.ndarray,
     best: np.ndarray,
@@ -239,13 +268,16 @@ def next_candidates(
 
     `best` holds the k smallest distances so far, in order, padded with infinity. The result is
     empty once no reference on the heap can be among the k nearest.
+
+    A query word that is costly to reach from one reference is so from most. So each reference
+    starts from the `usual` potentials of those before it.
     """
     masses, words, pointers = references
     demand, supply = np.empty(len(query)), np.empty(len(kernel))
     sources = np.empty(len(kernel), np.uint32)
     scratch = np.empty((2, len(query)), np.float32)
     taken = np.empty(len(best), np.int64)
-    size, count = len(heap), 0
+    size, count, scouts = len(heap), 0, 0 if usual[1].any() else _SCOUTS
     # Each one taken may displace one of the best, so those before it set the limit for the next.
     while size and count < len(best) and bounds[heap[0]] - MARGIN <= best[len(best) - 1 - count]:
         reference = heap[0]
@@ -271,7 +303,7 @@ def next_candidates(
             own, moved = potentials[reference], demand.sum()
             if rows and moved:
                 if stage == 0:
-                    own[:] = 0
+                    own[:] = usual[0]
                 else:
                     mean_cost = max(bounds[reference] / moved, 1e-3)
                     steps, temperature = int(schedule[stage, 0]), schedule[stage, 1] * mean_cost
@@ -287,6 +319,12 @@ def next_candidates(
                         scratch,
                     )
                 value = _dual_value(costs, sources[:rows], supply, demand, own, scratch[0])
+                if stage == 1:
+                    _add_to_mean(usual, own, demand)
+                if stage == 0 and scouts and (end - start) * len(query) >= schedule[-1, 2]:
+                    # With its bound as it was, it stays on top of the heap.
+                    scouts -= 1
+                    continue
                 bounds[reference] = max(bounds[reference], value)
         _sift_down(heap, bounds, 0, size)
     return taken[:count]
@@ -301,8 +339,8 @@ def problem(
     words: np.ndarray,
     vectors: np.ndarray,
     remove_shared: bool,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The supply, the demand and the exact costs between a reference and the query."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The supply, demand and exact costs, and the places in the query that have that demand."""
     demand, supply = np.empty(len(query)), np.empty(len(words))
     sources = np.empty(len(words), np.uint32)
     rows = _residual(query, places, masses, words, remove_shared, demand, supply, sources)
@@ -320,4 +358,4 @@ def problem(
     supply, demand = supply[:rows], demand[sinks]
     if costs.size:
         demand *= supply.sum() / demand.sum()
-    return supply, demand, costs
+    return supply, demand, costs, sinks

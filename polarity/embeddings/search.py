@@ -82,13 +82,16 @@ class WmdIndex:
                 gram, rows, self.lengths, lengths[rows], slack, self.references, costs, lower, heap
             )
             pair = (query.masses, query.places, self.references, self.remove_shared, costs, lower)
-            work = (np.zeros(self.size, np.int8), potentials, kernel, bounds.STAGES)
+            stages, usual = np.zeros(self.size, np.int8), np.zeros((2, width), np.float32)
+            work = (stages, potentials, usual, kernel, bounds.STAGES)
             found: list[tuple[float, int]] = []
             best = np.full(k, np.inf)
             while taken := bounds.next_candidates(*pair, heap, *work, best).tolist():
                 heap = heap[: -len(taken)]
                 for reference in taken:
-                    insort(found, (query.distance(self.originals[reference]), reference))
+                    is_refined = stages[reference] == len(bounds.STAGES)
+                    guess = potentials[reference] if is_refined else None
+                    insort(found, (query.distance(self.originals[reference], guess), reference))
                 del found[k:]
                 best[: len(found)] = [distance for distance, _ in found]
             yield found
@@ -104,13 +107,20 @@ class _Query:
         self.places[index.local[words]] = np.arange(end - start)
         self.solved: dict[int, float] = {}
 
-    def distance(self, reference: int) -> float:
+    def distance(self, reference: int, potentials: np.ndarray | None = None) -> float:
+        """Nearly optimal `potentials` for the query's words make a large problem quicker."""
         if reference not in self.solved:
             index = self.index
             masses, words = index.bag(reference)
             own = (self.masses, self.vectors, self.places)
-            problem = bounds.problem(*own, masses, words, index.own_vectors, index.remove_shared)
-            self.solved[reference] = transport.solve(*problem)[0]
+            supply, demand, costs, sinks = bounds.problem(
+                *own, masses, words, index.own_vectors, index.remove_shared
+            )
+            if potentials is None or costs.size < transport.LARGE:
+                distance = transport.solve(supply, demand, costs)[0]
+            else:
+                distance = transport.solve_from(supply, demand, costs, potentials[sinks])
+            self.solved[reference] = distance
         return self.solved[reference]
 
 

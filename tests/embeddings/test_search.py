@@ -55,6 +55,35 @@ def test_pruned_search_equals_brute_force(seed, words, longest, dimensions, k, r
         assert np.allclose(found, np.sort(expected)[:k], atol=1e-8)
 
 
+@pytest.mark.parametrize("remove_shared", [False, True])
+def test_long_texts_are_searched_exactly(monkeypatch, remove_shared):
+    random = np.random.default_rng(0)
+    vectors = unit_length(random.normal(size=(3000, 20)) + 1)
+    references, queries = (random_bags(random, n, 3000, 900) for n in (60, 4))
+    solves, solve = [], transport.solve_from
+    monkeypatch.setattr(transport, "solve_from", lambda *given: solves.append(1) or solve(*given))
+    index = WmdIndex(vectors, csr_array(references), remove_shared)
+    distances, nearest = index.nearest(csr_array(queries), 5)
+    expected = np.array([brute_force(vectors, references, q, remove_shared) for q in queries])
+    assert solves and np.array_equal(nearest, np.argsort(expected, axis=1)[:, :5])
+    assert np.allclose(distances, np.sort(expected)[:, :5], rtol=0, atol=1e-9)
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    shape=st.tuples(*[st.sampled_from([1, 2, 30, 90])] * 2),
+    spread=st.sampled_from([0, 0.05, 2]),
+    has_ties=st.booleans(),
+)
+def test_any_guess_leads_to_the_least_cost(seed, shape, spread, has_ties):
+    random = np.random.default_rng(seed)
+    counts = [random.integers(1, 3, size) if has_ties else random.random(size) for size in shape]
+    supply, demand = (side / side.sum() for side in counts)
+    costs = random.random(shape).round(1 if has_ties else 15)
+    found = transport.solve_from(supply, demand, costs, spread * random.normal(size=shape[1]))
+    assert found == pytest.approx(ot.emd2(supply, demand, costs), abs=1e-10)
+
+
 def test_nearly_identical_vectors_are_told_apart():
     random = np.random.default_rng(0)
     vectors = unit_length(random.normal(size=300) + random.normal(size=(60, 300)) * 1e-4)
@@ -76,9 +105,11 @@ def test_most_references_are_never_solved(monkeypatch):
 
 def test_a_solve_that_hits_its_cap_is_never_used(monkeypatch):
     monkeypatch.setattr(transport, "MAX_PIVOTS", 2)
-    masses = np.full(30, 1 / 30)
+    masses, costs = np.full(30, 1 / 30), np.random.default_rng(0).random((30, 30))
     with pytest.raises(RuntimeError, match="stopped short"):
-        transport.solve(masses, masses, np.random.default_rng(0).random((30, 30)))
+        transport.solve(masses, masses, costs)
+    with pytest.raises(RuntimeError, match="stopped short"):
+        transport.solve_from(masses, masses, costs, np.zeros(30))
 
 
 def test_an_enormous_bag_is_refused():
