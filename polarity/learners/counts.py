@@ -4,8 +4,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polarity.utils.arrays import unchecked
-from polarity.utils.compiling import compiled
+from polarity.utils.compiling import compiled, prefetch
 from polarity.utils.threads import in_spans
+
+# A long row keeps the memory busy by itself, so only a short one's columns are fetched ahead.
+_SHORT_ROW = 128
+_ENTRIES_PER_LINE = 8
 
 
 def class_totals(
@@ -79,6 +83,23 @@ def with_values(X: csr_array, values: np.ndarray) -> csr_array:
     return unchecked(values, X.indices, X.indptr, X.shape)
 
 
+@compiled(inline="always")
+def prefetch_row(values: np.ndarray, columns: np.ndarray, starts: np.ndarray, row: int) -> None:
+    start, end = np.int64(starts[row]), np.int64(starts[row + 1])
+    for at in range(start, min(end, start + _SHORT_ROW), _ENTRIES_PER_LINE):
+        prefetch(values, at)
+        prefetch(columns, at)
+
+
+@compiled(inline="always")
+def prefetch_columns(table: np.ndarray, columns: np.ndarray, starts: np.ndarray, row: int) -> None:
+    """Fetch what a table has for the columns of a row."""
+    start, end = np.int64(starts[row]), np.int64(starts[row + 1])
+    if len(table) and end - start <= _SHORT_ROW:
+        for at in range(start, end):
+            prefetch(table, columns[np.uint64(at)])
+
+
 @compiled()
 def column_users(
     columns: np.ndarray, starts: np.ndarray, used: np.ndarray, width: int
@@ -124,6 +145,7 @@ def _add_by_class(
     totals: np.ndarray,
 ) -> None:
     for row, label in enumerate(y):
+        prefetch_columns(totals, columns, pointers, min(row + 1, len(y) - 1))
         if label >= 0:
             for at in range(pointers[row], pointers[row + 1]):
                 totals[columns[at], label] += weights[row] * (

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from polarity.learners.counts import column_users
-from polarity.utils.compiling import compiled
+from polarity.learners.counts import column_users, prefetch_columns, prefetch_row
+from polarity.utils.compiling import compiled, prefetch
 
 # It stops when the duality gap, which bounds the distance from the best objective, is this share of
 # the objective for each row, within these limits. The more rows, the less the last passes change.
@@ -118,6 +118,11 @@ def _pack(
     """Copy the rows, in this order and with their shared columns only, and measure them."""
     filled = np.uint64(0)
     for at, row in enumerate(rows):
+        prefetch(starts, rows[(at + 4) % len(rows)])
+        prefetch_row(values, columns, starts, rows[(at + 2) % len(rows)])
+        prefetch_columns(places, columns, starts, rows[(at + 1) % len(rows)])
+        prefetch_columns(squares, columns, starts, rows[(at + 1) % len(rows)])
+
         entries = range(np.uint64(starts[row]), np.uint64(starts[row + 1]))
         for entry in entries:
             place = places[np.uint32(columns[entry])]
@@ -144,6 +149,7 @@ def _sum_rows(
     values: np.ndarray, columns: np.ndarray, starts: np.ndarray, duals: np.ndarray, sums: np.ndarray
 ) -> None:
     for row in range(len(duals)):
+        prefetch_columns(sums, columns, starts, (row + 1) % len(duals))
         for output in range(duals.shape[1]):
             dual = duals[row, output]
             if dual != 0:
@@ -205,7 +211,18 @@ def _one_pass(
     scores, steps = np.empty(outputs), np.empty(outputs)
     gap = objective = 0.0
     for done, run in enumerate(runs):
-        for row in range(run * _RUN, min((run + 1) * _RUN, len(costs))):
+        end, next_run = min((run + 1) * _RUN, len(costs)), runs[(done + 1) % len(runs)] * _RUN
+        prefetch(starts, runs[(done + 2) % len(runs)] * _RUN)
+        prefetch(costs, next_run)
+        for row in range(run * _RUN, end):
+            # Short rows would otherwise spend half of their time waiting for memory.
+            later = min(next_run + row % _RUN, len(costs) - 1)
+            following = row + 1 if row + 1 < end else next_run
+            prefetch(state, later)
+            prefetch_row(values, columns, starts, later)
+            prefetch_columns(weights, columns, starts, following)
+            prefetch_columns(squares, columns, starts, following)
+
             agreement = 0.0
             for output in range(outputs):
                 total, dual = np.float32(0), state[row, output, _DUAL]

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 from numpy import uint32, uint64
 
-from polarity.utils.compiling import compiled
+from polarity.utils.compiling import compiled, prefetch
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 16
 
 
 @compiled(inline="always")
@@ -88,6 +89,12 @@ def _add_pairs(
     codes: np.ndarray,
 ) -> int:
     for at in range(len(left)):
+        # First the slot of a later pair is fetched, and then the key that the slot names.
+        if at + 2 * _AHEAD < len(left):
+            far, near = at + 2 * _AHEAD, at + _AHEAD
+            prefetch(slots, home(np.int64(left[far]) << 32 | right[far], slots))
+            prefetch(keys, slots[home(np.int64(left[near]) << 32 | right[near], slots)])
+
         codes[at] = -1
         if left[at] >= 0 and right[at] >= 0:
             key = np.int64(left[at]) << 32 | right[at]

@@ -40,6 +40,7 @@ class Loop:
         from numba import config, njit
 
         _teach_numba_about_loops()
+        _teach_numba_to_prefetch()
         # numba renews its cache when a loop's own file changes, and not when a callee's does.
         if other_files := self._files() - {self.py_func.__code__.co_filename}:
             sources = b"".join(Path(file).read_bytes() for file in sorted(other_files))
@@ -80,6 +81,10 @@ def kernel(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     return partial(Loop, is_kernel=True, **options)
 
 
+def prefetch(array: Any, row: Any) -> None:
+    """In a compiled loop, start to fetch `array[row]` into the cache. Any row is harmless."""
+
+
 @contextmanager
 def interpreting(characters: int) -> Iterator[None]:
     """Run kernels as plain Python, if for this much text that is quicker than loading numba."""
@@ -100,3 +105,24 @@ def _teach_numba_about_loops() -> None:
     from numba.extending import typeof_impl
 
     typeof_impl.register(Loop)(lambda loop, _: typeof(loop._dispatcher))
+
+
+@cache
+def _teach_numba_to_prefetch() -> None:
+    from llvmlite.ir import FunctionType, IntType, PointerType, VoidType
+    from numba import types
+    from numba.extending import lower_builtin, type_callable
+
+    type_callable(prefetch)(lambda _: lambda array, row: types.void(array, types.intp))
+
+    @lower_builtin(prefetch, types.Array, types.intp)
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        array = context.make_array(signature.args[0])(context, builder, values[0])
+        pointer, number = PointerType(IntType(8)), IntType(32)
+        offset = builder.mul(values[1], builder.extract_value(array.strides, 0))
+        address = builder.gep(builder.bitcast(array.data, pointer), [offset])
+        kind = FunctionType(VoidType(), [pointer, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        # To be read, from the nearest cache, as data.
+        builder.call(hint, [address, number(0), number(3), number(1)])
+        return context.get_dummy_value()
