@@ -23,6 +23,10 @@ class Chunks(NamedTuple):
     offsets: np.ndarray
     spellings: bytes
 
+    @property
+    def distinct(self) -> int:
+        return len(self.spellings) - int(np.count_nonzero(np.frombuffer(self.spellings, np.uint8)))
+
 
 def find_chunks(data: bytes, terminator: int, records: int) -> Chunks:
     """Read records that each end with the byte `terminator`, which is 0 or 255."""

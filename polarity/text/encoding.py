@@ -37,14 +37,13 @@ def encode(texts: Sequence[str], edition: int) -> Encoded:
         return Encoded(np.empty(0, np.int32), np.zeros(1, np.int64), [], np.empty(0, bool))
     from polarity.text.chunks import find_chunks  # It loads numba.
 
-    texts = mended(texts, edition)
     cuts = _cuts(texts)
     scan = partial(_scan, edition)
     blocks = in_threads(scan, [texts[start:end] for start, end in pairwise(cuts)], len(cuts) - 1)
-    sizes = [block.spellings.count(0) for block in blocks]
+    sizes = [block.distinct for block in blocks]
     chunks = find_chunks(b"".join([block.spellings for block in blocks]), 0, sum(sizes))
     spaced = tokens.split_pieces(chunks.spellings.decode(), edition).encode("utf-8", "replace")
-    pieces = find_chunks(spaced, 0, chunks.spellings.count(0))
+    pieces = find_chunks(spaced, 0, chunks.distinct)
     spellings = pieces.spellings.decode().split("\0")[:-1]
     piece_words, words = number(tokens.normalised(spellings, pieces.spellings))
     # The lowest bit carries the capital, so that one pass spells out both.
@@ -92,8 +91,6 @@ def number(names: Iterable[str]) -> tuple[np.ndarray, list[str]]:
 
 
 def _cuts(texts: Sequence[str]) -> list[int]:
-    if sum(map(len, texts)) <= _BLOCK:
-        return [0, len(texts)]
     blocks = np.fromiter(map(len, texts), np.int64, len(texts)).cumsum() // _BLOCK
     return [0, *(np.flatnonzero(blocks[1:] != blocks[:-1]) + 1).tolist(), len(texts)]
 
@@ -101,6 +98,7 @@ def _cuts(texts: Sequence[str]) -> list[int]:
 def _scan(edition: int, texts: Sequence[str]) -> "Chunks":
     from polarity.text.chunks import find_chunks
 
+    texts = mended(texts, edition)
     # Byte 255 never occurs in UTF-8, so it can end each text.
     encoded = [breaks.unmarked(text, edition).encode("utf-8", "replace") for text in texts]
     return find_chunks(b"\xff".join([*encoded, b""]), 255, len(texts))

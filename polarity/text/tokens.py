@@ -18,6 +18,7 @@ BREAK = "¶"
 END = "\0"
 
 _CHUNK = re.compile(r"[^\x00-\x20]+")
+_WIDE_CHUNK = re.compile(r"\0([\x01-\x7f]*+[^\0]++)")
 _ENTITY = re.compile(r"&(?:amp;)?#?\w{1,10};")
 # Normalising sorts a letter's accents in quadratic time, and no script needs this many.
 _PILE = re.compile(r"([\u0300-\u036f]{30})[\u0300-\u036f]+")
@@ -42,8 +43,10 @@ _LOOKALIKES = str.maketrans(
         "Ё": "Е",
     }
 )
-# Combining marks belong to their word, but `\w` does not match them.
-_LETTER = r"[\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e]"
+# Combining marks belong to their word, but `\w` does not match them. ASCII is tried first.
+_LETTER = (
+    r"[a-zA-Z\w\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e]"
+)
 _SKIN = r"[\U0001f3fb-\U0001f3ff]?"
 EMOTICON = (
     r">?[:;=]['\-^]?(?:\)++|\(++|[\]\[/\\|*](?![\w/\\])|[DPpOoSs]++(?!\w))"
@@ -95,12 +98,9 @@ def split_pieces(chunks: str, edition: int = EDITION) -> str:
         chunks = _BACKTICK.sub("'", chunks)
     if not chunks.isascii():
         standard = _with_characters_apart if edition > 1 else _standard_form
-        parts = chunks.split(END)
-        wide = [at for at, part in enumerate(parts) if not part.isascii()]
-        mended = standard(END.join([parts[at] for at in wide])).split(END)
-        for at, part in zip(wide, mended, strict=True):
-            parts[at] = part
-        chunks = END.join(parts)
+        parts = _WIDE_CHUNK.split(END + chunks)
+        parts[1::2] = [END + part for part in standard(END.join(parts[1::2])).split(END)]
+        chunks = "".join(parts)[1:]
     return " ".join(_PIECE.findall(chunks))
 
 
