@@ -2,10 +2,13 @@
 
 import numpy as np
 
+_ZERO = np.zeros(1)
+
 
 def choose(decisions: np.ndarray) -> np.ndarray:
     """The position of the winning class. A tie goes to the earlier class."""
-    return (decisions > 0).astype(np.intp) if decisions.ndim == 1 else decisions.argmax(axis=1)
+    # The search gives `decisions > 0` as positions, in a fraction of the time for one text.
+    return _ZERO.searchsorted(decisions) if decisions.ndim == 1 else decisions.argmax(axis=1)
 
 
 def per_class(decisions: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """All that a method is, short of scikit-learn, whose import takes longer than most scoring."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -139,17 +140,18 @@ class Scorer(Storable):
     def decision_function(self, X: Iterable[str]) -> np.ndarray:
         """With two classes, a margin towards `classes_[1]`. Otherwise a score per class."""
         corpus = self._queries(X)
-        if not len(corpus):
-            return as_decisions(np.empty((0, len(self.classes_))))
-        scores = np.asarray(self.class_scores(corpus), np.float64)
         rows, classes = len(corpus), len(self.classes_)
+        if not rows:
+            return as_decisions(np.empty((0, classes)))
+        scores = np.asarray(self.class_scores(corpus), np.float64)
         margins = classes == 2 and scores.shape in ((rows,), (rows, 1))
         # Either fault would pass for a choice of the first classes.
         if scores.shape != (rows, classes) and not margins:
             raise ValueError(
                 f"class_scores gave shape {scores.shape} for {rows} texts and {classes} classes"
             )
-        if np.count_nonzero(np.isnan(scores)):
+        # `argmax` stops at a NaN, and for one text it is quicker than `np.isnan`.
+        if math.isnan(scores.item(scores.argmax())):
             raise ValueError("class_scores gave NaN")
         return as_decisions(scores)
 
