@@ -11,7 +11,7 @@ from sklearn.metrics import f1_score
 
 import polarity
 from polarity.bench.diagnosis.slice_scores import SliceScores
-from polarity.bench.diagnosis.slices import MOST_GROUPS, slice_by_kind
+from polarity.bench.diagnosis.slices import MOST_GROUPS, Slice, slice_by_kind
 from polarity.bench.plan import make_plan
 from polarity.bench.predictions import Predictions, Run
 from polarity.bench.scoring import score
@@ -95,6 +95,24 @@ def test_shuffled_answers_seldom_give_a_sentence(rt_sample, metric):
         SliceScores(plan, rows, slicing.slices).add_to(document)
         alarms += bool(document["slice_differences"])
     assert alarms <= 3
+
+
+def test_the_lexicon_and_trained_method_that_lead_the_table_are_a_pair(rt_sample):
+    data = rt_sample.take(slice(600))
+    protocol = choose_protocol(data, {}, 2, None, (), 0)
+    plan, y = make_plan(data, {}, protocol), protocol.y
+    wrong = {"lexicon": (400, 300), "supervised": (200, 100), "pretrained": (0,)}
+    rows = [
+        Predictions(f"{family} {n}", {"cv": np.where(np.arange(600) < n, 1 - y, y)}, family=family)
+        for family, counts in wrong.items()
+        for n in counts
+    ]
+    document = score(plan, Run(rows, None, None, {}, 0, {}), 0)
+    SliceScores(plan, rows, [Slice("all", "", np.ones(600, bool))]).add_to(document)
+    pairs = [(each["better"], each["worse"]) for each in document["slice_differences"]]
+    assert [pair for pair in pairs if "pretrained 0" not in pair] == [
+        ("supervised 100", "lexicon 300")
+    ]
 
 
 def test_a_burst_of_copies_is_one_observation_in_a_slice(reviews):
