@@ -51,7 +51,7 @@ def test_a_model_is_not_scored_on_its_own_training_rows(rt_sample):
 
 
 def test_general_does_not_teach_on_texts_that_it_was_trained_on(mirror):
-    data = polarity.summarise("skytrax", examples=0).data
+    data = polarity.summarise("product-reviews", examples=0).data
     assert data["model"] == "afinn"
 
 

@@ -123,7 +123,7 @@ def test_nothing_is_borrowed_from_a_test_sets_source_under_any_name(reviews, mir
     model = polarity.create("hybrid", vectors={"good": [1.0]})
     plain, guarded = (set(model.gather(texts, Guard(texts, test))) for test in (texts, copy))
     assert plain - guarded == {"review model", "general model"}
-    assert "general model" not in model.gather(texts, Guard(texts, texts, (), ("skytrax",)))
+    assert "general model" not in model.gather(texts, Guard(texts, texts, (), ("clothing",)))
 
 
 def test_overlap_is_found_across_tokenisations():
