@@ -7,7 +7,6 @@ RapidFuzz took three to four times as long, which was a third of the time of sco
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
-from os.path import commonprefix
 
 from polarity.languages import Language, read_list
 
@@ -77,7 +76,7 @@ def _is_replaced(typed: str, meant: str) -> bool:
 
 def _is_one_slip(typed: str, meant: str) -> bool:
     """Whether a letter was added, left out, replaced, or swapped with the next."""
-    same = len(commonprefix([typed, meant]))  # noqa: RUF071
-    typed, meant = typed[same:], meant[same:]
+    while typed and typed[0] == meant[:1]:
+        typed, meant = typed[1:], meant[1:]
     is_swap = typed[:2] == meant[:2][::-1] and typed[2:] == meant[2:]
     return is_swap or typed[1:] in (meant, meant[1:]) or typed == meant[1:]
