@@ -46,6 +46,8 @@ def lexicon(data, name):
 
 
 def one(data, name):
+    import numba  # noqa: F401  Without it, the first texts would be scored as plain Python.
+
     import polarity
 
     if name in ("afinn", "vader", "general"):

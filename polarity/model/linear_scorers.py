@@ -36,6 +36,8 @@ class LinearScorer(Scorer):
 class NgramScorer(LinearScorer):
     features_: NgramFeatures
 
+    _starts_as_python = True
+
     def class_scores(self, texts: Corpus) -> np.ndarray:
         return self.features_.scores(texts, self.weights_, self.intercepts_)
 

@@ -23,6 +23,7 @@ from polarity.storable import Storable, require
 from polarity.text import detection, overlap
 from polarity.text.corpus import Corpus
 from polarity.text.ignoring import Ignored, without
+from polarity.utils.compiling import could_start_interpreting, interpreting
 
 Evidence = tuple[Sequence[str], np.ndarray]
 
@@ -69,6 +70,8 @@ class Scorer(Storable):
     other_languages_ = frozenset[str]()
     # Hashes by which its training texts are recognised. Read them through `has_seen`.
     sketch_ = cast(np.ndarray | None, None)
+    # Whether its kernels read only the given texts, so that plain Python is quick for a few.
+    _starts_as_python = False
 
     @property
     def needs_labels(self) -> bool | None:
@@ -143,7 +146,11 @@ class Scorer(Storable):
         rows, classes = len(corpus), len(self.classes_)
         if not rows:
             return as_decisions(np.empty((0, classes)))
-        scores = np.asarray(self.class_scores(corpus), np.float64)
+        if corpus.is_few and self._starts_as_python and could_start_interpreting():
+            with interpreting(sum(map(len, corpus.texts))):
+                scores = np.asarray(self.class_scores(corpus), np.float64)
+        else:
+            scores = np.asarray(self.class_scores(corpus), np.float64)
         margins = classes == 2 and scores.shape in ((rows,), (rows, 1))
         # Either fault would pass for a choice of the first classes.
         if scores.shape != (rows, classes) and not margins:

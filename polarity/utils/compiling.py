@@ -85,6 +85,11 @@ def prefetch(array: Any, row: Any) -> None:
     """In a compiled loop, start to fetch `array[row]` into the cache. Any row is harmless."""
 
 
+def could_start_interpreting() -> bool:
+    """A quick check, which spares a loop over single texts the cost of `interpreting`."""
+    return "numba" not in sys.modules and not is_interpreting.get()
+
+
 @contextmanager
 def interpreting(characters: int) -> Iterator[None]:
     """Run kernels as plain Python, if for this much text that is quicker than loading numba."""

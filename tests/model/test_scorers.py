@@ -186,3 +186,11 @@ def test_scores_do_not_depend_on_the_files_of_textblob(tmp_path):
     assert (
         in_a_new_process(code, PYTHONPATH=path) == polarity.predict("general", texts).score.tolist()
     )
+
+
+def test_the_first_answer_in_python_compiles_nothing():
+    code = (
+        "import sys, polarity\n"
+        "print(*polarity.load_model('general').predict(['A lovely stay']), 'numba' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "positive False\n"

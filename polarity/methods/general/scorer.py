@@ -32,6 +32,7 @@ class GeneralScorer(Scorer):
     family: ClassVar[str] = "pretrained"
 
     probabilistic = True
+    _starts_as_python = True
 
     def language_of(self, corpus: Corpus) -> Language:
         if self.language == "auto" and not len(corpus):

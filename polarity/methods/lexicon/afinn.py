@@ -38,6 +38,7 @@ class AfinnScorer(ValenceScorer):
 
     # True where no text showed the language, so that each is read by the list of its own.
     by_text_ = False
+    _starts_as_python = True
 
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         language = self.language_of(training)

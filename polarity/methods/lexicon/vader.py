@@ -18,6 +18,8 @@ class VaderScorer(ValenceScorer):
 
     neutral_band: Share = 0.05
 
+    _starts_as_python = True
+
     def gather(self, training: Corpus, guard: Guard | None) -> dict[str, Any]:
         self.require_english(training, "VADER's rules are English")
         return {}
